@@ -1,0 +1,27 @@
+"""Real kubeadm clusters on one machine. See docs/lab.md."""
+
+from . import faults, gateway, inventory
+from .cluster import kubectl, kubectl_command
+from .host import Host
+from .images import BUSYBOX_IMAGE
+from .lifecycle import add, down, nodes, up
+from .process import LabError, wait_until
+from .upstream import DEFAULT_KUBE_VERSION, KUBE_VERSIONS
+
+__all__ = [
+    "BUSYBOX_IMAGE",
+    "DEFAULT_KUBE_VERSION",
+    "KUBE_VERSIONS",
+    "Host",
+    "LabError",
+    "add",
+    "down",
+    "faults",
+    "gateway",
+    "inventory",
+    "kubectl",
+    "kubectl_command",
+    "nodes",
+    "up",
+    "wait_until",
+]
