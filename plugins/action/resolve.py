@@ -1,0 +1,87 @@
+"""Connects Ansible to the inventory resolver."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from ansible import constants
+from ansible._internal._task import AddGroup, TaskContext
+from ansible.errors import AnsibleActionFail
+from ansible.module_utils.secrets import register_secrets
+from ansible.plugins.action import ActionBase, VariableLayer
+from ansible.utils.display import Display
+from ansible.utils.vars import transform_to_native_types
+from ansible.vars.hostvars import HostVars
+
+from ..plugin_utils.inventory.groups import Groups, missing_links
+from ..plugin_utils.inventory.report import describe, describe_unused, report
+from ..plugin_utils.inventory.resolve import Resolved, TooLarge, resolve
+
+display = Display()
+
+ARGUMENT_SPEC = {"validate": {"type": "bool", "default": False}, "report_file": {"type": "path"}}
+
+
+def _link_groups(hostvars: HostVars) -> Groups:
+    """Make group_vars/k8s_cluster apply, both in this worker's copy of the inventory and in later plays.
+
+    The public `add_group` would put the current host in the group, and `add_host` is quadratic.
+    """
+    inventory = hostvars._inventory
+    for group, parent, member in missing_links(inventory.get_groups_dict()):
+        link = AddGroup(group_name=group, parent_group_names=[parent])
+        inventory.add_dynamic_group(member, link)
+        TaskContext.current().inventory_rpc_client.add_group(member, link)
+    groups: Groups = inventory.get_groups_dict()
+    return groups
+
+
+def _write_report(path: str, resolved: Resolved) -> None:
+    try:
+        Path(path).write_text(json.dumps(report(resolved), indent=2) + "\n")
+    except OSError as error:
+        raise AnsibleActionFail(f"Cannot write report_file {path}: {error.strerror}.") from None
+
+
+class ActionModule(ActionBase):
+    _requires_connection = False
+
+    def run(self, tmp: None = None, task_vars: dict[str, Any] | None = None) -> dict[str, Any]:
+        assert task_vars is not None
+        _, arguments = self.validate_argument_spec(ARGUMENT_SPEC)
+        hostvars = task_vars["hostvars"]
+        try:
+            resolved = resolve(
+                _link_groups(hostvars),
+                lambda host: hostvars.raw_get(host) | {"hostvars": hostvars},
+                self._templar.copy_with_new_env(),
+            )
+        except TooLarge as error:
+            raise AnsibleActionFail(str(error)) from None
+        register_secrets(resolved.secrets)
+
+        for warning in resolved.warnings:
+            display.warning(warning)
+        if arguments["validate"] and resolved.unused:
+            display.display(f"{describe_unused(resolved.unused)}\n\n")
+        # An existing cluster may live with an overlap, and only the hosts can tell whether there is one.
+        if resolved.mistakes or (resolved.overlaps and arguments["validate"]):
+            mistakes = [*resolved.mistakes, *resolved.overlaps]
+            display.display("".join(f"- {mistake}\n" for mistake in mistakes), color=constants.COLOR_ERROR)
+            count = "1 mistake" if len(mistakes) == 1 else f"{len(mistakes)} mistakes"
+            raise AnsibleActionFail(f"The inventory has {count}, listed above. No host was contacted.")
+        if arguments["validate"]:
+            display.display(describe(resolved))
+            if arguments["report_file"]:
+                _write_report(arguments["report_file"], resolved)
+
+        in_play = set(task_vars["ansible_play_hosts_all"])
+        description = {
+            "anchor": transform_to_native_types(task_vars["inventory_hostname"]),
+            "limit": [host for host in resolved.nodes if host in in_play],
+            "cluster": resolved.cluster,
+            "nodes": resolved.nodes,
+            "overlaps": resolved.overlaps,
+        }
+        self.register_host_variables({"_evenkeel_inventory": description}, VariableLayer.EPHEMERAL_FACT)
+        return {"changed": False}

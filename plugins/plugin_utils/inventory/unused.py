@@ -1,0 +1,29 @@
+"""The variables that nothing reads, and what their authors may have meant."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+from .kubespray import DONE_DIFFERENTLY, UNSUPPORTED
+from .settings import CLUSTER_SETTINGS, NODE_SETTINGS
+
+ANSIBLE_VARIABLES = {
+    *("group_names", "groups", "hostvars", "playbook_dir"),
+    *("inventory_dir", "inventory_file", "inventory_hostname", "inventory_hostname_short"),
+}
+PLAYBOOK_ARGUMENTS = {"report_file"}
+KNOWN = (*CLUSTER_SETTINGS, *NODE_SETTINGS, *UNSUPPORTED)
+
+
+def unused_variables(defined: set[str], used: set[str]) -> list[str]:
+    unread = defined - used - ANSIBLE_VARIABLES - PLAYBOOK_ARGUMENTS
+    return sorted(f"{name}" for name in unread if not str(name).startswith(("ansible_", "_evenkeel")))
+
+
+def likely_typos(unused: Iterable[str], defined: set[str]) -> dict[str, str]:
+    candidates = [name for name in KNOWN if name not in defined]
+    return {
+        name: meant
+        for name in unused
+        if name not in DONE_DIFFERENTLY
+        for meant in get_close_matches(name.lower(), candidates, n=1, cutoff=0.87)
+    }
