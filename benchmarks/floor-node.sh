@@ -14,7 +14,7 @@ retry() {
     local deadline=$((SECONDS + 180))
     until "$@"; do
         ((SECONDS < deadline)) || { echo "$name: gave up on: $*" >&2; return 1; }
-        sleep 0.2
+        sleep "${interval:-0.2}"
     done
 }
 
@@ -199,6 +199,9 @@ join_control_plane() {
     join "$1" "" "controlPlane: {certificateKey: \"$certificate_key\", localAPIEndpoint: {advertiseAddress: $ip}}"
 }
 
+# `kubeadm join` can return before the Node exists.
+wait_for_node() { retry kubectl wait --for=condition=Ready --timeout=10s "node/$1" &> /dev/null; }
+
 # Prints the address of a ready CoreDNS pod that is not on the given node.
 dns_pod_outside() {
     kubectl -n kube-system get pods -l k8s-app=kube-dns --field-selector "spec.nodeName!=$1" --no-headers \
@@ -211,10 +214,10 @@ start_probe() {
     local pause
     pause=$(grep -o '[^"]*/pause:[^"]*' /etc/containerd/config.toml | head -n 1)
     # Until then, a pod would fail to start and sit out the kubelet's back-off.
-    quietly kubectl wait --for=condition=Ready --timeout=180s "node/$1"
+    wait_for_node "$1"
     kubectl -n kube-system run "probe-$1" --image="$pause" -o jsonpath='{.metadata.uid} ' \
         --overrides="{\"spec\": {\"nodeName\": \"$1\", \"tolerations\": [{\"operator\": \"Exists\"}]}}"
-    retry dns_pod_outside "$1"
+    interval=1 retry dns_pod_outside "$1"  # Each kubectl costs the cluster CPU time.
 }
 
 # resolves POD_UID SERVER: asks for the API's Service from the pod's network namespace.
@@ -244,8 +247,8 @@ admit() {
 # spread_dns NODE: once that node can take a replica, leaves CoreDNS on two nodes.
 spread_dns() {
     local placement
-    quietly kubectl wait --for=condition=Ready --timeout=180s "node/$1"
-    retry is_schedulable "$1"
+    wait_for_node "$1"
+    interval=0.5 retry is_schedulable "$1"
     placement=$(kubectl -n kube-system get pods -l k8s-app=kube-dns --no-headers \
         -o custom-columns=:.spec.nodeName,:.metadata.name)
     if [[ $(cut -d' ' -f1 <<< "$placement" | sort -u | wc -l) == 1 ]]; then
