@@ -7,13 +7,13 @@ from typing import Any
 from ansible import constants
 from ansible._internal._task import AddGroup, TaskContext
 from ansible.errors import AnsibleActionFail
+from ansible.inventory.manager import InventoryManager
 from ansible.module_utils.secrets import register_secrets
 from ansible.plugins.action import ActionBase, VariableLayer
 from ansible.utils.display import Display
 from ansible.utils.vars import transform_to_native_types
-from ansible.vars.hostvars import HostVars
 
-from ..plugin_utils.inventory.groups import Groups, missing_links
+from ..plugin_utils.inventory.groups import missing_links
 from ..plugin_utils.inventory.report import describe, describe_unused, report
 from ..plugin_utils.inventory.resolve import Resolved, TooLarge, resolve
 
@@ -22,18 +22,12 @@ display = Display()
 ARGUMENT_SPEC = {"validate": {"type": "bool", "default": False}, "report_file": {"type": "path"}}
 
 
-def _link_groups(hostvars: HostVars) -> Groups:
-    """Make group_vars/k8s_cluster apply, both in this worker's copy of the inventory and in later plays.
-
-    The public `add_group` would put the current host in the group, and `add_host` is quadratic.
-    """
-    inventory = hostvars._inventory
-    for group, parent, member in missing_links(inventory.get_groups_dict()):
-        link = AddGroup(group_name=group, parent_group_names=[parent])
-        inventory.add_dynamic_group(member, link)
-        TaskContext.current().inventory_rpc_client.add_group(member, link)
-    groups: Groups = inventory.get_groups_dict()
-    return groups
+def _links(inventory: InventoryManager) -> list[tuple[str, AddGroup]]:
+    """What makes group_vars/k8s_cluster apply. The public `add_group` would put the current host in the group."""
+    return [
+        (member, AddGroup(group_name=group, parent_group_names=[parent]))
+        for group, parent, member in missing_links(inventory.get_groups_dict())
+    ]
 
 
 def _write_report(path: str, resolved: Resolved) -> None:
@@ -50,9 +44,12 @@ class ActionModule(ActionBase):
         assert task_vars is not None
         _, arguments = self.validate_argument_spec(ARGUMENT_SPEC)
         hostvars = task_vars["hostvars"]
+        inventory = hostvars._inventory  # This worker's copy.
+        for link in (links := _links(inventory)):
+            inventory.add_dynamic_group(*link)
         try:
             resolved = resolve(
-                _link_groups(hostvars),
+                inventory.get_groups_dict(),
                 lambda host: hostvars.raw_get(host) | {"hostvars": hostvars},
                 self._templar.copy_with_new_env(),
             )
@@ -74,6 +71,10 @@ class ActionModule(ActionBase):
             display.display(describe(resolved))
             if arguments["report_file"]:
                 _write_report(arguments["report_file"], resolved)
+        else:
+            # Only when plays follow: ansible-core can deadlock if it exits while still serving such a call.
+            for link in links:
+                TaskContext.current().inventory_rpc_client.add_group(*link)
 
         in_play = set(task_vars["ansible_play_hosts_all"])
         description = {

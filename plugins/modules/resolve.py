@@ -5,7 +5,7 @@ module: resolve
 short_description: Turn the inventory into one validated description of the cluster
 description:
   - Runs on the controller, contacts no host, and fails with every mistake in the inventory at once.
-  - Makes C(kube_control_plane) and C(kube_node) children of C(k8s_cluster), and registers the inventory's secrets.
+  - Reads C(kube_control_plane) and C(kube_node) as children of C(k8s_cluster), and registers the secrets that it finds.
   - Sets the fact C(_evenkeel_inventory), which is private to the collection. Every playbook of the collection starts
     with this action.
 author: The evenkeel.k8s authors
