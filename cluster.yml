@@ -1,0 +1,3 @@
+---
+- name: Run the cluster playbook from a checkout
+  ansible.builtin.import_playbook: playbooks/cluster.yml

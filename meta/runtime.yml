@@ -1,0 +1,22 @@
+---
+requires_ansible: ">=2.22.0"
+
+plugin_routing:
+  modules:
+    apiserver_wait: {action_plugin: evenkeel.k8s.node_task}
+    dns_proof: {action_plugin: evenkeel.k8s.node_task}
+    dns_spread: {action_plugin: evenkeel.k8s.node_task}
+    forget: {action_plugin: evenkeel.k8s.node_task}
+    images: {action_plugin: evenkeel.k8s.node_task}
+    join_credentials: {action_plugin: evenkeel.k8s.node_task}
+    kernel: {action_plugin: evenkeel.k8s.node_task}
+    kubeadm_init: {action_plugin: evenkeel.k8s.node_task}
+    kubeadm_join: {action_plugin: evenkeel.k8s.node_task}
+    manifests: {action_plugin: evenkeel.k8s.node_task}
+    node_settings: {action_plugin: evenkeel.k8s.node_task}
+    node_wait: {action_plugin: evenkeel.k8s.node_task}
+    packages: {action_plugin: evenkeel.k8s.node_task}
+    port_check: {action_plugin: evenkeel.k8s.node_task}
+    probe_pod: {action_plugin: evenkeel.k8s.node_task}
+    releases: {action_plugin: evenkeel.k8s.node_task}
+    service: {action_plugin: evenkeel.k8s.node_task}

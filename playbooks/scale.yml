@@ -1,0 +1,16 @@
+---
+- name: Read the inventory
+  ansible.builtin.import_playbook: steps/resolve.yml
+
+- name: Ask the cluster who is new, and observe only those
+  ansible.builtin.import_playbook: steps/observe.yml
+  vars: {_evenkeel_mode: scale}
+
+- name: Plan, and prepare the new workers
+  ansible.builtin.import_playbook: steps/prepare.yml
+
+- name: Join and prove them
+  ansible.builtin.import_playbook: steps/join.yml
+
+- name: Report
+  ansible.builtin.import_playbook: steps/report.yml

@@ -1,0 +1,30 @@
+---
+- name: Ask the control planes
+  hosts: "{{ query('evenkeel.k8s.hosts', 'anchor') }}"
+  gather_facts: false
+  become: true
+  vars_files: [vars/run.yml]
+  tasks:
+    - name: Begin the run
+      ansible.builtin.set_fact:
+        _evenkeel_run: {mode: "{{ _evenkeel_mode }}", id: "{{ now().timestamp() }}"}
+      delegate_to: localhost
+      delegate_facts: true
+
+    - name: Observe a control plane
+      evenkeel.k8s.observe:
+      delegate_to: "{{ item }}"
+      delegate_facts: true
+      loop: "{{ query('evenkeel.k8s.hosts', 'survey') }}"
+      loop_control:
+        break_when: _evenkeel_mode == 'scale' and _evenkeel_asked.healthy
+      register: _evenkeel_asked
+
+- name: Observe the hosts
+  hosts: "{{ query('evenkeel.k8s.hosts', 'observe') }}"
+  gather_facts: false
+  become: true
+  vars_files: [vars/run.yml]
+  tasks:
+    - name: Observe the host
+      evenkeel.k8s.observe:

@@ -1,0 +1,48 @@
+---
+- name: Plan
+  hosts: "{{ query('evenkeel.k8s.hosts', 'anchor') }}"
+  gather_facts: false
+  tasks:
+    - name: Check the hosts and decide the work
+      evenkeel.k8s.plan:
+      delegate_to: localhost
+      delegate_facts: true
+
+- name: Check the ports between nodes
+  hosts: "{{ query('evenkeel.k8s.hosts', 'ports') }}"
+  gather_facts: false
+  become: true
+  vars_files: [vars/run.yml]
+  tasks:
+    - name: Check the ports
+      block:
+        - name: Try the ports
+          ansible.builtin.import_role: {name: evenkeel.k8s.preflight}
+      rescue:
+        - name: Keep the failure for the summary
+          evenkeel.k8s.failure:
+            halt: "{{ hostvars.localhost._evenkeel_run.mode == 'cluster' }}"
+
+- name: Prepare the hosts
+  hosts: "{{ query('evenkeel.k8s.hosts', 'prepare') }}"
+  gather_facts: false
+  become: true
+  vars_files: [vars/run.yml]
+  vars:
+    # A node that is in service restarts only in the one-at-a-time play.
+    evenkeel_may_restart: "{{ not evenkeel_node.member }}"
+  tasks:
+    - name: Prepare the host
+      block:
+        - name: Set up the kernel and the programs
+          ansible.builtin.import_role: {name: evenkeel.k8s.host}
+
+        - name: Set up the services
+          ansible.builtin.import_tasks: tasks/services.yml
+
+        - name: Pull the images
+          ansible.builtin.import_role: {name: evenkeel.k8s.control_plane, tasks_from: images}
+          when: evenkeel_node.control_plane and not evenkeel_node.member
+      rescue:
+        - name: Keep the failure for the summary
+          evenkeel.k8s.failure:

@@ -1,0 +1,16 @@
+---
+- name: Wake stopped control planes
+  hosts: "{{ query('evenkeel.k8s.hosts', 'revive') }}"
+  gather_facts: false
+  become: true
+  vars_files: [vars/run.yml]
+  tasks:
+    - name: Start what is stopped
+      ansible.builtin.systemd_service:
+        name: "{{ item }}"
+        state: started
+      loop: "{{ _evenkeel_seen.value.stopped }}"
+
+    - name: Wait for the control plane
+      evenkeel.k8s.observe:
+        patience: "{{ 0 if ansible_check_mode else [hostvars.localhost._evenkeel_inventory.cluster.apiserver_wait_timeout, 120] | min }}"

@@ -1,0 +1,36 @@
+---
+- name: Settle the cluster
+  hosts: "{{ query('evenkeel.k8s.hosts', 'network') }}"
+  gather_facts: false
+  become: true
+  vars_files: [vars/run.yml]
+  tasks:
+    - name: Settle the cluster
+      block:
+        - name: Have CoreDNS on two nodes
+          evenkeel.k8s.dns_spread:
+            timeout: "{{ evenkeel_cluster.node_wait_timeout }}"
+          delegate_to: "{{ evenkeel_cluster.api_host }}"
+          when: evenkeel_cluster.spreads_dns and not ansible_check_mode
+
+        - name: Write the kubeconfig on the controller
+          evenkeel.k8s.kubeconfig:
+          delegate_to: "{{ evenkeel_cluster.api_host }}"
+          when: evenkeel_cluster.kubeconfig_localhost
+      rescue:
+        - name: Keep the failure for the summary
+          evenkeel.k8s.failure: {halt: true}
+
+- name: Label and taint the nodes
+  hosts: "{{ query('evenkeel.k8s.hosts', 'settle') }}"
+  gather_facts: false
+  become: true
+  vars_files: [vars/run.yml]
+  tasks:
+    - name: Label and taint the node
+      block:
+        - name: Set its labels and taints
+          ansible.builtin.import_role: {name: evenkeel.k8s.node}
+      rescue:
+        - name: Keep the failure for the summary
+          evenkeel.k8s.failure:

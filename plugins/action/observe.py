@@ -1,0 +1,31 @@
+"""Keeps a host's observation for the planner."""
+
+import time
+
+from ansible.plugins.action import VariableLayer
+
+from ..plugin_utils.node_action import NodeAction
+from ..plugin_utils.run.state import Json
+
+
+class ActionModule(NodeAction):
+    def act(self) -> Json:
+        label = self._task.delegate_to or self.host
+        cluster, node = self.state.inventory["cluster"], self.state.inventory["nodes"][label]
+        arguments = {
+            "storage_dir": node["containerd_storage_dir"],
+            "control_plane": node["control_plane"],
+            "endpoint": None if cluster["local_load_balancer"] else f"https://{cluster['endpoint']}",
+        }
+        before = time.time()
+        result = self.execute(self._task.args | arguments)
+        if result.get("failed"):
+            seen: Json = {"error": " ".join(filter(None, (result["msg"], result.get("module_stderr")))).strip()}
+        else:
+            seen = result["seen"]
+            seen["clock"] = [seen["time"] - time.time(), seen["time"] - before]
+        # Seen before in this run means that it has just been woken.
+        self.record([["start", unit] for unit in self.state.seen([label]).get(label, {}).get("stopped", ())])
+        self.register_host_variables(self.state.stamped("_evenkeel_seen", seen), VariableLayer.EPHEMERAL_FACT)
+        healthy = "cluster" in seen and seen["record"]["init"] != "unfinished"
+        return {"changed": False, "healthy": healthy, "ansible_facts": result.get("ansible_facts", {})}

@@ -1,0 +1,154 @@
+"""kubeadm. It runs in the background, so that a wait can report its phase and a lost connection cannot cut it off."""
+
+from __future__ import annotations
+
+import contextlib
+import fcntl
+import json
+import os
+import re
+import shutil
+import signal
+import subprocess
+from collections.abc import Callable, Iterable, Sequence
+from typing import IO
+
+from . import _commands, _paths
+from ._commands import environment, last_lines
+from ._errors import ClusterError, NotYetError
+from ._files import read, redact, write
+from ._polling import Patience
+from ._task import Json, Task
+
+OPTIONS = {
+    "config": {"type": "list", "elements": "dict", "required": True},
+    "timeout": {"type": "float", "default": 600},
+}
+CONFIG = _paths.RUN / "kubeadm.json"
+LOG = _paths.RUN / "kubeadm.log"
+_LOCK = _paths.RUN / "kubeadm.lock"
+_STATUS = _paths.RUN / "kubeadm.status"
+# The configuration can hold a token, so it goes when kubeadm ends, whoever is still watching.
+_WRAPPER = f'kubeadm "$@" --config={CONFIG}; status=$?; rm -f {CONFIG}; echo $status > {_STATUS}'
+
+# What an earlier attempt of ours leaves for kubeadm's preflight to trip over.
+_OWN_LEFTOVERS = (
+    *(f"FileAvailable--etc-kubernetes-manifests-{name}.yaml" for name in _paths.STATIC_PODS),
+    *(f"FileAvailable--etc-kubernetes-{name}" for name in ("kubelet.conf", "bootstrap-kubelet.conf", "pki-ca.crt")),
+    *(f"Port-{port}" for port in (10250, 10257, 10259)),
+)
+RESUMING = f"--ignore-preflight-errors={','.join(_OWN_LEFTOVERS)}"
+_BEYOND_RETRY = re.compile(
+    r"\[ERROR (?!ImagePull)|unknown flag|invalid phase name|Invalid value|already exists in the cluster"
+)
+
+
+def skipping(phases: Iterable[str]) -> str:
+    # Naming what to leave out, not what to run, lets a newer kubeadm run the phases that it has added.
+    return f"--skip-phases={','.join(phases)}"
+
+
+def document(config: Sequence[Json], kind: str) -> Json:
+    for each in config:
+        if each.get("kind") == kind:
+            return each
+    raise ClusterError(f"config holds no {kind}.")
+
+
+def _text(config: Sequence[Json]) -> str:
+    return "".join(f"---\n{json.dumps(each, ensure_ascii=False)}\n" for each in config)
+
+
+def images(config: Sequence[Json]) -> list[str]:
+    """The images that `config` needs; none if kubeadm is not installed yet."""
+    return _commands.attempt(
+        ["kubeadm", "config", "images", "list", "--config=/dev/stdin"], _text(config)
+    ).stdout.split()
+
+
+def explain(output: str) -> str:
+    """kubeadm's own account of a failure, without its progress lines and advice."""
+    lines = [line.strip() for line in output.splitlines()]
+    errors = [line for line in lines if re.match(r"error\b|\[ERROR |failed ", line)]
+    return redact("\n".join(errors[-6:]) or last_lines(output, 3))[:1200]
+
+
+def _lock() -> IO[str]:
+    lock = _LOCK.open("a")
+    try:
+        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        lock.close()
+        raise NotYetError(redact(last_lines(read(LOG), 1)) or "it has printed nothing yet") from None
+    return lock
+
+
+def expect_idle() -> None:
+    if _LOCK.exists():
+        _lock().close()
+
+
+def _launch(arguments: Sequence[str], config: Sequence[Json]) -> int:
+    _paths.RUN.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with _lock() as lock:
+        _STATUS.unlink(missing_ok=True)
+        write(CONFIG, _text(config))
+        write(LOG, "")
+        with LOG.open("a") as log:
+            return subprocess.Popen(
+                ["/bin/sh", "-c", _WRAPPER, "kubeadm", *arguments],
+                env=environment(),
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                pass_fds=[lock.fileno()],
+                start_new_session=True,
+            ).pid
+
+
+def run(
+    task: Task, what: str, arguments: Callable[[], Sequence[str] | None], config: Sequence[Json], patience: Patience
+) -> None:
+    """Run kubeadm until it succeeds. `arguments` is asked before each attempt, and None means nothing is left to do."""
+    job = task.poller.progress.setdefault(f"job: {what}", {"pid": None, "done": False})
+
+    def attempt() -> None:
+        if job["pid"] is None:
+            wanted = arguments()
+            if wanted is None or not task.change("kubeadm", what):
+                return
+            job["pid"] = _launch(wanted, config)
+            task.poller.progress.pop(what, None)
+        try:
+            task.wait(what, expect_idle, Patience(patience.timeout, delay=0.05))
+        except ClusterError:
+            with contextlib.suppress(ProcessLookupError):
+                os.killpg(job["pid"], signal.SIGKILL)
+            CONFIG.unlink(missing_ok=True)
+            raise
+        job["pid"] = None
+        if read(_STATUS).strip() != "0":
+            reason = explain(read(LOG))
+            first = job.setdefault("first_error", reason)
+            error = ClusterError if _BEYOND_RETRY.search(reason) else NotYetError
+            raise error(reason if reason == first else f"{reason}\nThe first attempt said: {first}")
+
+    if not job["done"]:
+        task.wait(f"{what} to succeed", attempt, patience)
+        job["done"] = True
+
+
+def retrying(timeout: float) -> Patience:
+    return Patience(timeout, delay=1, backoff=2)
+
+
+def discard_unused_files() -> None:
+    """Remove certificates and manifests that no etcd member has used; kubeadm would keep them, even half-written."""
+    if _paths.ETCD_DATA.exists():
+        raise ClusterError(f"Refusing to discard the certificates of the etcd member in {_paths.ETCD_DATA.parent}.")
+    shutil.rmtree(_paths.PKI, ignore_errors=True)
+    kubeconfigs = ("admin", "super-admin", "kubelet", "bootstrap-kubelet", "controller-manager", "scheduler")
+    for name in kubeconfigs:
+        (_paths.KUBERNETES / f"{name}.conf").unlink(missing_ok=True)
+    for name in _paths.STATIC_PODS:
+        (_paths.MANIFESTS / f"{name}.yaml").unlink(missing_ok=True)

@@ -1,0 +1,88 @@
+"""Programs from their makers' releases: all staged and verified first, then renamed into place."""
+
+from __future__ import annotations
+
+import fnmatch
+import shutil
+import tarfile
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path, PurePosixPath
+from urllib.parse import urlsplit
+
+from ._downloads import Downloader, published_checksum
+from ._files import read_json, write_json
+from ._paths import RELEASES
+from ._task import Json
+
+
+def installed() -> Json:
+    """For each release: its version, its checksum, and the size and time of each of its files."""
+    return dict(read_json(RELEASES))
+
+
+def _stamp(path: Path) -> list[int]:
+    status = path.stat()
+    return [status.st_size, int(status.st_mtime)]
+
+
+def is_current(release: Json, record: Json | None) -> bool:
+    if not record or record["version"] != release["version"] or release["checksum"] not in (None, record["checksum"]):
+        return False
+    files = {Path(path): stamp for path, stamp in record["files"].items()}
+    if not all(path.exists() and path.stat().st_size for path in files):
+        return False
+    return release["shared"] or all(_stamp(path) == stamp for path, stamp in files.items())
+
+
+def _staging_path(target: Path) -> Path:
+    return target.with_name(f".{target.name}.evenkeel")
+
+
+def _stage(release: Json, downloader: Downloader, targets: list[Path]) -> str:
+    """Leave the release's files beside their targets, list those in `targets`, and return the checksum."""
+    filename = PurePosixPath(urlsplit(release["url"]).path).name
+    checksum = release["checksum"] or published_checksum(downloader.text(release["checksum_url"]), filename)
+    directory = Path(release["directory"])
+    directory.mkdir(parents=True, exist_ok=True)
+    if not release["members"]:
+        targets.append(directory / release["name"])
+        with _staging_path(targets[0]).open("wb") as stream:
+            downloader.save(release["url"], checksum, stream)
+        return checksum
+    with tempfile.TemporaryFile(dir=directory) as download:
+        downloader.save(release["url"], checksum, download)
+        download.seek(0)
+        with tarfile.open(fileobj=download) as archive:
+            for member in archive:
+                name = PurePosixPath(member.name).name
+                wanted = (
+                    member.isfile()
+                    and member.mode & 0o100
+                    and any(fnmatch.fnmatch(name, each) for each in release["members"])
+                )
+                content = archive.extractfile(member) if wanted else None
+                if content:
+                    targets.append(directory / name)
+                    with _staging_path(targets[-1]).open("wb") as stream:
+                        shutil.copyfileobj(content, stream, 1 << 20)
+    return checksum
+
+
+def install(releases: list[Json], downloader: Downloader) -> None:
+    targets: dict[str, list[Path]] = {release["name"]: [] for release in releases}
+    try:
+        with ThreadPoolExecutor() as pool:
+            checksums = list(pool.map(lambda release: _stage(release, downloader, targets[release["name"]]), releases))
+        records = installed()
+        for release, checksum in zip(releases, checksums):
+            for target in targets[release["name"]]:
+                _staging_path(target).chmod(0o755)
+                _staging_path(target).replace(target)
+            files = {str(target): _stamp(target) for target in targets[release["name"]]}
+            records[release["name"]] = {"version": release["version"], "checksum": checksum, "files": files}
+        write_json(RELEASES, records)
+    finally:
+        for paths in targets.values():
+            for target in paths:
+                _staging_path(target).unlink(missing_ok=True)

@@ -1,0 +1,62 @@
+"""What every module shares: check mode, the list of changes, waits in slices, and errors."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from ansible.module_utils.basic import AnsibleModule
+
+from ._errors import ClusterError
+from ._polling import Patience, Poller, SliceOverError
+
+T = TypeVar("T")
+Json = dict[str, Any]
+SLICE_SECONDS = 15
+API_PATIENCE = Patience(timeout=180, delay=0.5)
+
+
+class Task:
+    def __init__(self, params: Json, *, check_mode: bool = False, poller: Poller | None = None) -> None:
+        self.params = params
+        self.check_mode = check_mode
+        self.poller = poller or Poller()
+        self.changed = False
+        self.journal: list[list[str]] = []
+        self.diff: list[Json] = []
+
+    def change(self, kind: str, what: str, before: str = "", after: str = "") -> bool:
+        """Report a change, and say whether to carry it out: check mode stops at the report."""
+        self.changed = True
+        self.note(kind, what)
+        if before != after:
+            self.diff.append({"before_header": what, "after_header": what, "before": before, "after": after})
+        return not self.check_mode
+
+    def note(self, kind: str, what: str) -> None:
+        """Leave a line for the run's summary."""
+        self.journal.append([kind, what])
+
+    def wait(self, what: str, attempt: Callable[[], T], patience: Patience = API_PATIENCE) -> T:
+        return self.poller.until(what, attempt, patience)
+
+
+class _UnloggedModule(AnsibleModule):
+    def log(self, msg: str, log_args: object = None) -> None:
+        """Ansible would copy the arguments to the journal, and ours hold whole files."""
+
+
+def run_module(act: Callable[[Task], Json | None], options: Json, **constraints: Any) -> None:
+    """Run `act`. It starts again from the top in each slice of a long wait, so it must look before it acts."""
+    create: Callable[..., AnsibleModule] = _UnloggedModule
+    module = create({**options, "progress": {"type": "dict"}}, supports_check_mode=True, **constraints)
+    progress = module.params["progress"]
+    poller = Poller() if progress is None else Poller(progress, SLICE_SECONDS)
+    task = Task(module.params, check_mode=module.check_mode, poller=poller)
+    try:
+        result = act(task) or {}
+    except SliceOverError as pause:
+        result = {"waiting": str(pause), "progress": poller.progress}
+    except ClusterError as error:
+        module.fail_json(msg=str(error), changed=task.changed, **error.details)
+    module.exit_json(changed=task.changed, journal=task.journal, diff=task.diff, **result)

@@ -1,0 +1,62 @@
+# GNU General Public License v3.0+ (see LICENSE)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: kernel
+short_description: Load kernel modules and set sysctls, now and at boot
+description: [Internal.]
+extends_documentation_fragment: [evenkeel.k8s._task]
+options:
+  modules: {description: Modules to load unless they are built in., type: list, elements: str, required: true}
+  sysctls: {description: Names and values., type: dict, required: true}
+"""
+
+EXAMPLES = ""
+RETURN = ""
+
+from pathlib import Path
+
+from ..module_utils._commands import run
+from ..module_utils._files import File, read
+from ..module_utils._task import Task, run_module
+
+MODULES_FILE = Path("/etc/modules-load.d/evenkeel.conf")
+# Sorts after 99-sysctl.conf, where hardening guides turn forwarding off.
+SYSCTL_FILE = Path("/etc/sysctl.d/99-zz-evenkeel.conf")
+
+
+def is_loaded(module: str) -> bool:
+    # A built-in module with no parameters is missing from /sys/module.
+    signs = {
+        "br_netfilter": Path("/proc/sys/net/bridge").exists(),
+        "overlay": "overlay" in read(Path("/proc/filesystems")),
+    }
+    return signs.get(module) or Path("/sys/module", module).exists()
+
+
+def converge(task: Task) -> None:
+    modules, sysctls = task.params["modules"], task.params["sysctls"]
+    File(MODULES_FILE, "".join(f"{module}\n" for module in modules)).ensure(task)
+    File(SYSCTL_FILE, "".join(f"{name} = {value}\n" for name, value in sysctls.items())).ensure(task)
+    for module in modules:
+        if not is_loaded(module) and task.change("module", module):
+            run(["modprobe", module])
+    for name, value in sysctls.items():
+        setting = Path("/proc/sys", *name.split("."))
+        if read(setting).strip() != str(value) and task.change("sysctl", name, read(setting), f"{value}\n"):
+            setting.write_text(str(value))
+
+
+def main() -> None:
+    run_module(
+        converge,
+        {
+            "modules": {"type": "list", "elements": "str", "required": True},
+            "sysctls": {"type": "dict", "required": True},
+        },
+    )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,62 @@
+# GNU General Public License v3.0+ (see LICENSE)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: node_settings
+short_description: Admit a Node, with our labels and taints
+description:
+  - Internal. Runs on a control plane. One patch sets them and lifts the start-up taint; the probe pod goes first.
+  - Labels and taints that an earlier run set are removed when no longer listed. No others are.
+extends_documentation_fragment: [evenkeel.k8s._task]
+options:
+  name: {description: The Node's name., type: str, required: true}
+  labels: {description: Its labels., type: dict, required: true}
+  taints: {description: Its taints., type: list, elements: dict, required: true}
+  annotations: {description: Its annotations., type: dict, required: true}
+"""
+
+EXAMPLES = ""
+RETURN = ""
+
+from ..module_utils import _probe
+from ..module_utils._api import NODES, Api
+from ..module_utils._nodes import describe_taints, expect_state, settings_patch
+from ..module_utils._task import Json, Task, run_module
+
+
+def describe(labels: Json, taints: list[Json]) -> str:
+    lines = [f"label {name}={value}" for name, value in sorted(labels.items()) if value is not None]
+    return "".join(f"{line}\n" for line in lines + [f"taint {taint}" for taint in describe_taints(taints)])
+
+
+def converge(task: Task) -> None:
+    api, name = Api(), task.params["name"]
+
+    def attempt() -> None:
+        node = api.get(f"{NODES}/{name}")
+        expect_state(node, "registered")
+        patch = settings_patch(node, task.params["labels"], task.params["taints"], task.params["annotations"])
+        if not patch:
+            return
+        labels = node["metadata"].get("labels", {})
+        before = describe(labels, node["spec"].get("taints", []))
+        after = describe({**labels, **patch["metadata"]["labels"]}, patch["spec"]["taints"])
+        if task.change("node", name, before, after):
+            _probe.remove(api, name)
+            api.patch(f"{NODES}/{name}", patch)
+
+    task.wait(f"the labels and taints of {name}", attempt)
+
+
+def main() -> None:
+    mapping = {"type": "dict", "required": True}
+    taints = {"type": "list", "elements": "dict", "required": True}
+    run_module(
+        converge,
+        {"name": {"type": "str", "required": True}, "labels": mapping, "taints": taints, "annotations": mapping},
+    )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,57 @@
+# GNU General Public License v3.0+ (see LICENSE)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: releases
+short_description: Install programs from their makers' releases
+description:
+  - Internal. Downloads what is missing or altered, all at once. If any download fails its checksum, none is installed.
+extends_documentation_fragment: [evenkeel.k8s._task, evenkeel.k8s._task.proxy]
+options:
+  releases:
+    description:
+      - Each with C(name), C(version), C(url), C(checksum) or else C(checksum_url), and C(directory).
+      - C(members) lists patterns for the programs in an archive. C(shared) says that others may replace them.
+    type: list
+    elements: dict
+    required: true
+  ca_file: {description: A CA file on the host to trust beside the system's., type: str}
+"""
+
+EXAMPLES = ""
+RETURN = ""
+
+from ..module_utils import _downloads, _releases
+from ..module_utils._task import Task, run_module
+
+
+def converge(task: Task) -> None:
+    records = _releases.installed()
+    missing = [
+        release
+        for release in task.params["releases"]
+        if not _releases.is_current(release, records.get(release["name"]))
+    ]
+    for release in missing:
+        before = records.get(release["name"], {}).get("version")
+        before = "altered" if before == release["version"] else before or "absent"
+        task.change("install", release["name"], f"{before}\n", f"{release['version']}\n")
+    if missing and not task.check_mode:
+        downloader = _downloads.Downloader(
+            task.params["proxy"], task.params["ca_file"], [release["url"] for release in missing]
+        )
+        task.wait("the downloads", lambda: _releases.install(missing, downloader), _downloads.PATIENCE)
+
+
+def main() -> None:
+    options = {
+        "releases": {"type": "list", "elements": "dict", "required": True},
+        "proxy": {"type": "dict", "default": {}},
+        "ca_file": {"type": "str"},
+    }
+    run_module(converge, options)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,162 @@
+"""From the inventory and the observations to the work of one run. Pure: it contacts nothing."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from ..inventory.findings import some_of
+from ..inventory.overlaps import find_overlaps
+from . import drift, preflight
+from .hosts import Host, reached
+from .state import Inventory, Json, Mode
+from .survey import RefusedError, Survey, survey
+
+
+@dataclass
+class Plan:
+    found: Survey
+    hosts: dict[str, Host]
+    members: list[str] = field(default_factory=list)
+    newcomers: list[str] = field(default_factory=list)
+    stale_nodes: list[str] = field(default_factory=list)
+    stale_members: list[str] = field(default_factory=list)
+    # Hosts that the run leaves out, and ends with a failure for.
+    problems: dict[str, str] = field(default_factory=dict)
+    warnings: list[str] = field(default_factory=list)
+
+    @property
+    def new_control_planes(self) -> list[Host]:
+        return [self.hosts[label] for label in self.newcomers if self.hosts[label].node["control_plane"]]
+
+
+def unjoined_workers(inventory: Inventory, live: Json) -> list[str]:
+    """Who is new, by the cluster's word alone: the start-up taint marks a join that did not finish."""
+    nodes = inventory["nodes"]
+    return [
+        label
+        for label in inventory["limit"]
+        if not nodes[label]["control_plane"] and live["nodes"].get(nodes[label]["name"], {"tainted": True})["tainted"]
+    ]
+
+
+def _is_member(host: Host, found: Survey) -> bool:
+    node = found.live["nodes"].get(host.node["name"])
+    if not node or not host.has_kubelet:
+        return False
+    if host.node["control_plane"]:
+        member = found.member_at(host.address)
+        return bool(node["admitted"] and host.seen["etcd_data"] and member and not member["learner"])
+    return not node["tainted"]
+
+
+def _refuse(heading: str, lines: list[str]) -> None:
+    if lines:
+        raise RefusedError("\n- ".join([f"{heading} Nothing was changed.", *lines]))
+
+
+def _check_settings(mode: Mode, inventory: Inventory, found: Survey) -> None:
+    cluster = inventory["cluster"]
+    if found.founding:
+        started_with = found.api_host.seen["versions"].get("kubeadm")
+        if found.api_host.is_founding and started_with != cluster["kube_version"]:
+            raise RefusedError(
+                f"The cluster's creation began with kube_version {started_with}. Set that, and run again."
+            )
+        return
+    _refuse("The inventory does not match the cluster.", list(drift.differences(mode, cluster, found.live)))
+    if mode == "scale":
+        nodes, live = inventory["nodes"], found.live["nodes"]
+        listed = [label for label in inventory["limit"] if nodes[label]["control_plane"]]
+        if new := [label for label in listed if not live.get(nodes[label]["name"], {}).get("control_plane")]:
+            raise RefusedError(
+                f"`scale` adds only workers. For the control plane {some_of(new)}, run the `cluster` playbook."
+            )
+
+
+def _findings(inventory: Inventory, plan: Plan) -> dict[str, list[str]]:
+    findings: dict[str, list[str]] = defaultdict(list)
+    newcomers, live_nodes = set(plan.newcomers), plan.found.live["nodes"]
+    holders = {address: name for name, node in live_nodes.items() if node["ready"] for address in node["addresses"]}
+    for label, host in plan.hosts.items():
+        if mistaken := preflight.check_identity(host, plan.found.ca_cert):
+            findings[label] = mistaken
+        elif label in newcomers:
+            findings[label] = preflight.check_newcomer(inventory["cluster"], host)
+            name = host.node["name"]
+            namesake = live_nodes.get(name)
+            if namesake and namesake["ready"] and host.address not in namesake["addresses"]:
+                where = ", ".join(namesake["addresses"])
+                findings[label].append(f"A Ready node named {name} runs at {where}. Give this host another name.")
+            if holders.get(host.address, name) != name:
+                findings[label].append(
+                    f"The Ready node {holders[host.address]} has its address, {host.address}. Correct `ip`."
+                )
+    for label, finding in preflight.check_together(list(plan.hosts.values()), newcomers):
+        findings[label].append(finding)
+    return {label: each for label, each in findings.items() if each}
+
+
+def _preflight(mode: Mode, inventory: Inventory, plan: Plan) -> None:
+    findings = _findings(inventory, plan)
+    addresses = {label: [plan.hosts[label].address, plan.hosts[label].address6] for label in plan.newcomers}
+    overlaps = find_overlaps(inventory["cluster"], addresses)
+    if not plan.found.founding:
+        # A running cluster has shown that it can live with its ranges.
+        plan.warnings += dict.fromkeys([*inventory["overlaps"], *overlaps])
+        overlaps = []
+    # In `scale`, one bad worker holds up no other.
+    fatal = {
+        label: each for label, each in findings.items() if mode == "cluster" or plan.hosts[label].node["control_plane"]
+    }
+    _refuse(
+        "Preflight failed.", [*overlaps, *(f"{label}: {finding}" for label, each in fatal.items() for finding in each)]
+    )
+    plan.problems |= {label: " ".join(each) for label, each in findings.items()}
+    plan.newcomers = [label for label in plan.newcomers if label not in findings]
+    plan.warnings += [warning for label in plan.newcomers for warning in preflight.warnings(plan.hosts[label])]
+
+
+def _plan_etcd(plan: Plan) -> None:
+    joining = plan.new_control_planes
+    for host in joining:
+        member = plan.found.member_at(host.address)
+        if member and not host.seen["etcd_data"] and (member["learner"] or not member["alive"]):
+            plan.stale_members.append(member["id"])
+        elif host.seen["etcd_data"] and not member and not plan.found.founding:
+            raise RefusedError(
+                f"{host.label} holds the data of an etcd member that is no longer in the cluster. Wipe it."
+            )
+    addresses = {host.address for host in joining}
+    in_the_way = [
+        f"{member['name'] or 'a learner'} at {member['address']}"
+        for member in plan.found.live["members"]
+        if member["address"] not in addresses and (member["learner"] or not member["alive"])
+    ]
+    if any(not host.seen["etcd_data"] for host in joining):
+        _refuse(
+            "No control plane can join while these etcd members are down or unfinished. Bring them back.", in_the_way
+        )
+
+
+def make_plan(mode: Mode, inventory: Inventory, seen: dict[str, Json]) -> Plan:
+    found = survey(mode, inventory, seen)
+    _check_settings(mode, inventory, found)
+    plan = Plan(found, reached(inventory["nodes"], seen))
+    for label in sorted(unjoined_workers(inventory, found.live) if mode == "scale" else inventory["limit"]):
+        if label not in plan.hosts:
+            plan.problems[label] = seen[label]["error"]
+        else:
+            (plan.members if _is_member(plan.hosts[label], found) else plan.newcomers).append(label)
+    _preflight(mode, inventory, plan)
+    _plan_etcd(plan)
+    for label in plan.members:
+        if trouble := plan.hosts[label].seen.get("trouble"):
+            plan.problems[label] = f"Its control plane is not healthy. {trouble}"
+    for label in plan.newcomers:
+        host = plan.hosts[label]
+        if host.node["name"] in found.live["nodes"] and not host.has_kubelet:
+            plan.stale_nodes.append(host.node["name"])
+    # etcd takes one learner at a time, so a member that has begun goes first; workers need no order.
+    plan.newcomers.sort(
+        key=lambda label: (not plan.hosts[label].node["control_plane"], not plan.hosts[label].seen["etcd_data"])
+    )
+    return plan

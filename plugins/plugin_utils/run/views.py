@@ -1,0 +1,147 @@
+"""Turns a plan into what the roles read: `evenkeel_cluster`, each host's `evenkeel_node`, and the hosts of each play."""
+
+import json
+
+from ...module_utils._https import host_port
+from ..inventory.settings import Cluster
+from ..inventory.versions import minor_of
+from . import kubeadm, releases
+from .containerd import containerd_files, proxy_variables
+from .hosts import Host
+from .plan import Plan
+from .ports import port_targets
+from .state import Json
+from .systems import system_of
+
+_IPVS_MODULES = ["ip_vs", "ip_vs_rr", "ip_vs_wrr", "ip_vs_sh", "nf_conntrack"]
+
+
+def _kernel(cluster: Cluster) -> Json:
+    sysctls = ["net.ipv4.ip_forward", "net.bridge.bridge-nf-call-iptables"]
+    if cluster["ipv6_stack"]:
+        sysctls += ["net.ipv6.conf.all.forwarding", "net.bridge.bridge-nf-call-ip6tables"]
+    ipvs = cluster["kube_proxy_mode"] == "ipvs" and not cluster["kube_proxy_remove"]
+    return {
+        "modules": ["overlay", "br_netfilter", *(_IPVS_MODULES if ipvs else ())],
+        "sysctls": dict.fromkeys(sysctls, "1"),
+    }
+
+
+def _packages(cluster: Cluster, host: Host, proxy: dict[str, str]) -> Json:
+    programs = ["iptables", "haproxy"] if cluster["local_load_balancer"] else ["iptables"]
+    # A member's system may have been upgraded past those that we know.
+    system = system_of(host.machine["os"])
+    return {
+        "names": [system.packages[name] for name in programs if system and name not in host.machine["programs"]],
+        "manager": system and system.package_manager,
+        "proxy": {} if host.node["skip_http_proxy_on_os_packages"] else proxy,
+    }
+
+
+def _kubelet_config(host: Host) -> str:
+    ours = {"maxPods": host.node["kubelet_max_pods"], "resolvConf": host.machine["resolv_conf"]}
+    kind = {"apiVersion": "kubelet.config.k8s.io/v1beta1", "kind": "KubeletConfiguration"}
+    return (
+        json.dumps(ours | host.node["kubelet_config_extra_args"] | kind, indent=2, sort_keys=True, ensure_ascii=False)
+        + "\n"
+    )
+
+
+def _node_settings(host: Host, kubelet_version: str) -> Json:
+    node = host.node
+    role_taints = [kubeadm.CONTROL_PLANE_TAINT] if node["control_plane"] and not node["worker"] else []
+    taints = {(taint["key"], taint["effect"]): taint for taint in (*role_taints, *node["node_taints"])}
+    # kubeadm 1.33 sets this last, so a resumed join can lack it, and its upgrade needs it.
+    socket = (
+        {"kubeadm.alpha.kubernetes.io/cri-socket": kubeadm.CRI_SOCKET} if minor_of(kubelet_version) == "1.33" else {}
+    )
+    return {"labels": node["node_labels"], "taints": list(taints.values()), "annotations": socket}
+
+
+def node_view(cluster: Cluster, plan: Plan, host: Host, *, member: bool) -> Json:
+    node = host.node
+    addresses = [host.address, host.address6] if cluster["ipv6_stack"] else [host.address]
+    versions = releases.versions(cluster, node, host.seen["versions"] if member or host.seen["etcd_data"] else {})
+    proxy = proxy_variables(node, cluster["no_proxy"])
+    return {
+        "name": node["name"],
+        "control_plane": node["control_plane"],
+        "member": member,
+        "founder": plan.found.founding and host.label == plan.found.api_host.label,
+        "registered": node["name"] in plan.found.live["nodes"],
+        "machine": host.machine,
+        "proxy": proxy,
+        "ca_file": node["https_proxy_cert_file"],
+        "versions": versions,
+        "packages": _packages(cluster, host, proxy),
+        "releases": releases.releases(node, versions, host.machine),
+        "containerd": containerd_files(cluster, node),
+        "kubelet_config": _kubelet_config(host),
+        "init_config": kubeadm.init_documents(cluster, node, addresses) if node["control_plane"] else [],
+        "join_config": kubeadm.join_documents(cluster, node, addresses),
+        "settings": _node_settings(host, versions["kubelet"]),
+        "ports": {} if member else port_targets(cluster, plan, host),
+    }
+
+
+def _apiservers(cluster: Cluster, plan: Plan) -> dict[str, str]:
+    """The cluster's control planes, those that are down included, and the ones that this run adds."""
+    live = {
+        name: node["addresses"][0]
+        for name, node in plan.found.live["nodes"].items()
+        if node["control_plane"] and node["addresses"]
+    }
+    joining = {host.node["name"]: host.address for host in plan.new_control_planes}
+    return {
+        name: host_port(address, cluster["kube_apiserver_port"]) for name, address in sorted((live | joining).items())
+    }
+
+
+def _agent(plan: Plan) -> list[str]:
+    """The host that stands for the cluster's own work. It delegates to `api_host`, which --limit may hide."""
+    working = [label for label in (*plan.newcomers, *plan.members) if label not in plan.problems]
+    return [plan.found.api_host.label] if plan.found.api_host.label in working else working[:1]
+
+
+def _shares_certificates(plan: Plan) -> bool:
+    return len(plan.new_control_planes) > plan.found.founding
+
+
+def cluster_view(cluster: Cluster, plan: Plan) -> Json:
+    api_host = plan.found.api_host
+    proves = cluster["kube_network_plugin"] != "none"
+    return {
+        **cluster,
+        "url": f"https://{cluster['endpoint']}",
+        "api_host": api_host.label,
+        "api_config": kubeadm.init_documents(cluster, api_host.node, [api_host.address]),
+        "agent": next(iter(_agent(plan)), None),
+        "ca_cert": "" if plan.found.founding else plan.found.ca_cert,
+        "apiservers": _apiservers(cluster, plan),
+        "kernel": _kernel(cluster),
+        "proves": proves,
+        "spreads_dns": proves and bool(plan.new_control_planes),
+        "shares_certificates": _shares_certificates(plan),
+        "stale_nodes": plan.stale_nodes,
+        "stale_members": plan.stale_members,
+    }
+
+
+def stages(plan: Plan, *, check_mode: bool) -> dict[str, list[str]]:
+    """Check mode can predict only what needs no new node, so the summary names the joins instead."""
+    agent = _agent(plan)
+    joining = [] if check_mode else plan.newcomers
+    has_api = not (check_mode and plan.found.founding)
+    members = [label for label in plan.members if label not in plan.problems]
+    return {
+        "ports": plan.newcomers,
+        "prepare": members + plan.newcomers,
+        "init": agent if plan.found.founding and has_api else [],
+        "network": agent if has_api else [],
+        "before_join": agent
+        if has_api and (plan.stale_nodes or plan.stale_members or _shares_certificates(plan))
+        else [],
+        "join": joining,
+        "after_join": agent if joining and _shares_certificates(plan) else [],
+        "settle": members + [label for label in joining if plan.hosts[label].node["control_plane"]],
+    }
