@@ -40,9 +40,9 @@ def _write_report(path: str, resolved: Resolved) -> None:
 class ActionModule(ActionBase):
     _requires_connection = False
 
-    def run(self, tmp: None = None, task_vars: dict[str, Any] | None = None) -> dict[str, Any]:
+    def run(self, tmp: str | None = None, task_vars: dict[str, Any] | None = None) -> dict[str, Any]:
         assert task_vars is not None
-        _, arguments = self.validate_argument_spec(ARGUMENT_SPEC)
+        _, arguments = self.validate_argument_spec(ARGUMENT_SPEC)  # type: ignore[no-untyped-call]
         hostvars = task_vars["hostvars"]
         inventory = hostvars._inventory  # This worker's copy.
         for link in (links := _links(inventory)):
@@ -64,7 +64,10 @@ class ActionModule(ActionBase):
         # An existing cluster may live with an overlap, and only the hosts can tell whether there is one.
         if resolved.mistakes or (resolved.overlaps and arguments["validate"]):
             mistakes = [*resolved.mistakes, *resolved.overlaps]
-            display.display("".join(f"- {mistake}\n" for mistake in mistakes), color=constants.COLOR_ERROR)
+            display.display(
+                "".join(f"- {mistake}\n" for mistake in mistakes),
+                color=constants.config.get_config_value("COLOR_ERROR"),
+            )
             count = "1 mistake" if len(mistakes) == 1 else f"{len(mistakes)} mistakes"
             raise AnsibleActionFail(f"The inventory has {count}, listed above. No host was contacted.")
         if arguments["validate"]:
@@ -73,8 +76,10 @@ class ActionModule(ActionBase):
                 _write_report(arguments["report_file"], resolved)
         else:
             # Only when plays follow: ansible-core can deadlock if it exits while still serving such a call.
+            context = TaskContext.current()
+            assert context
             for link in links:
-                TaskContext.current().inventory_rpc_client.add_group(*link)
+                context.inventory_rpc_client.add_group(*link)
 
         in_play = set(task_vars["ansible_play_hosts_all"])
         description = {

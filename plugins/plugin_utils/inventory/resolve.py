@@ -14,6 +14,7 @@ from .derive import derive_cluster
 from .findings import MAX_NAMES, Findings, shown, some_of
 from .groups import CONTROL_PLANE, WORKERS, Groups
 from .kubespray import ACCESS_ADDRESSES, UNSUPPORTED
+from .no_proxy import LOOPBACK
 from .overlaps import find_overlaps
 from .paths import Places
 from .settings import CLUSTER_SETTINGS, NODE_SETTINGS, Cluster, Node, Setting
@@ -120,7 +121,8 @@ def _check_access(given: dict[str, dict[str, Any]], mistakes: Findings) -> None:
             if own.get(access) and own[access] != own.get(name):
                 remedy = f"Nodes reach each other at {name}, which is {shown(own.get(name))}; set that and remove this."
                 mistakes.about(access, own[access], remedy, [host])
-        if "ip" not in own and own.get("ansible_host"):
+        # Behind loopback there may be a tunnel to any machine.
+        if "ip" not in own and own.get("ansible_host") not in (None, *LOOPBACK):
             hosts_by_target[own["ansible_host"], own.get("ansible_port", 22)].append(host)
     for (target, _), hosts in hosts_by_target.items():
         if len(hosts) > 1:
@@ -162,7 +164,7 @@ def resolve(groups: Groups, raw_variables: Callable[[str], dict[str, Any]], temp
     stated = {host: (node["ip"], node["ip6"], node["ansible_host"] or host) for host, node in nodes.items()}
 
     unused = unused_variables(reader.defined, reader.used)
-    for name, meant in likely_typos(unused, reader.defined).items():
+    for name, meant in likely_typos(unused).items():
         warnings.add(f"{name} is not read", f"Did you mean {meant}?")
     return Resolved(
         cluster=cluster,

@@ -48,7 +48,7 @@ def secrets_in(value: object) -> Iterator[str]:
 def without_secrets(value: object) -> object:
     """For values that may be malformed: it hides too much rather than trust their shape."""
     match value:
-        case str() if re.search(r"(?i)(header|password)\W*:", value) and "@" not in value:
+        case str() if re.search(r"(?i)(header|password)\W*:", value):
             return HIDDEN
         case str():
             return re.sub(r"(?s)^(\s*\w+://)?.*@", rf"\1{HIDDEN}@", value)

@@ -19,11 +19,10 @@ def unused_variables(defined: set[str], used: set[str]) -> list[str]:
     return sorted(f"{name}" for name in unread if not str(name).startswith(("ansible_", "_evenkeel")))
 
 
-def likely_typos(unused: Iterable[str], defined: set[str]) -> dict[str, str]:
-    candidates = [name for name in KNOWN if name not in defined]
+def likely_typos(unused: Iterable[str]) -> dict[str, str]:
     return {
         name: meant
         for name in unused
-        if name not in DONE_DIFFERENTLY
-        for meant in get_close_matches(name.lower(), candidates, n=1, cutoff=0.87)
+        if name not in KNOWN and name not in DONE_DIFFERENTLY
+        for meant in get_close_matches(name.lower(), KNOWN, n=1, cutoff=0.87)
     }

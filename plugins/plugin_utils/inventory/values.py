@@ -28,7 +28,7 @@ def unquoted(value: str) -> str:
 
 
 def is_unset(value: object) -> bool:
-    return value in (None, [], {}) or (isinstance(value, str) and unquoted(value) in ("", "null", "~", "[]", "{}"))
+    return value in (None, [], {}) or (isinstance(value, str) and unquoted(value) in ("", "[]", "{}"))
 
 
 def one_line(value: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from ansible.errors import AnsibleError
+from ansible.errors import AnsibleError, AnsibleTemplateSyntaxError
 from ansible.template import Templar
 from ansible.utils.vars import transform_to_native_types
 
@@ -23,6 +23,7 @@ TEMPLATE_DEFAULTS = (
 )
 
 ABSENT = object()
+NULL_AS_TEXT = ("null", "Null", "NULL", "~")  # INI and `-e` have no null.
 
 JINJA_CODE = re.compile(r"(?s)\{[{%].*[%}]\}")
 READS_ANY_VARIABLE = re.compile(r"""\bvars\b|\b(lookup|query|q)\s*\((?!\s*['"](ansible\.builtin\.)?(env|file)['"])""")
@@ -101,12 +102,16 @@ class Reader:
         inputs = _inputs(name, variables)
         try:
             value = self._render(variables[name], variables)
+        except AnsibleTemplateSyntaxError:
+            # Jinja's message quotes the source, which may be a password.
+            remedy = "Its template has a syntax error; if it is meant as plain text, tag it !unsafe."
+            return _Outcome(inputs, mistake=(f"{name} cannot be evaluated", remedy))
         except AnsibleError as error:
             cause = str(without_secrets(error.message)).rstrip(".")
             remedy = f"{cause}. It is read before any host is contacted, so it can use only the inventory's variables."
             return _Outcome(inputs, mistake=(f"{name} cannot be evaluated", remedy))
         try:
-            return _Outcome(inputs, None if is_unset(value) else setting.parse(value))
+            return _Outcome(inputs, None if is_unset(value) or value in NULL_AS_TEXT else setting.parse(value))
         except Invalid as error:
             subject = f"{name} is {'malformed' if setting.secret else shown(value)}"
             return _Outcome(inputs, mistake=(subject, str(error)))
