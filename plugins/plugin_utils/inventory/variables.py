@@ -25,6 +25,8 @@ TEMPLATE_DEFAULTS = (
 ABSENT = object()
 NULL_AS_TEXT = ("null", "Null", "NULL", "~")  # INI and `-e` have no null.
 
+# INI's `:vars` sections keep it. Before an @ or a closing bracket, it may be part of a password.
+TRAILING_COMMENT = re.compile(r"\s#[^@\]}]*\Z")
 JINJA_CODE = re.compile(r"(?s)\{[{%].*[%}]\}")
 READS_ANY_VARIABLE = re.compile(r"""\bvars\b|\b(lookup|query|q)\s*\((?!\s*['"](ansible\.builtin\.)?(env|file)['"])""")
 
@@ -111,6 +113,8 @@ class Reader:
             remedy = f"{cause}. It is read before any host is contacted, so it can use only the inventory's variables."
             return _Outcome(inputs, mistake=(f"{name} cannot be evaluated", remedy))
         try:
+            if isinstance(value, str) and TRAILING_COMMENT.search(value):
+                raise Invalid("What looks like a comment is part of the value; move it to a line of its own.")
             return _Outcome(inputs, None if is_unset(value) or value in NULL_AS_TEXT else setting.parse(value))
         except Invalid as error:
             subject = f"{name} is {'malformed' if setting.secret else shown(value)}"

@@ -109,6 +109,7 @@ def test_normal_form(resolved, name, given, expected):
         ({"https_proxy": "socks5://proxy.test:1080"}, "http:// or https://"),
         ({"https_proxy": "http://proxy.test:99999"}, "host or port"),
         ({"https_proxy": "http://"}, "host or port"),
+        ({"no_proxy": "a.test  # the office"}, "line of its own"),
         ({"no_proxy": "a.test,*corp.test"}, "Entry 2"),
         ({"node_labels": {"version": 1.10}}, "put it in quotes"),
         ({"node_labels": {"site": "New York"}}, "'site'"),
@@ -148,6 +149,7 @@ def test_one_mistake_gives_one_message(resolved, inventory, expected):
     [
         {"kubernetes_audit": "false", "kubeadm_patches": [], "authorization_modes": ["RBAC", "Node"]},
         {"container_manager": "containerd", "etcd_deployment_type": "host", "groups": {"etcd": ["cp1"]}},
+        {"kube_apiserver_ip": "x", "kubeadm_patches_dir": "x", "crio_download_url": "x"},
         {"kube_network_plugin": "flannel", "calico_ipip_mode": "Always"},
         {"hosts": {"w1": {"ip": "192.0.2.1", "access_ip": "192.0.2.1", "kube_version": "v1.34.3"}}},
         {"groups": {"kube_node": ["w_1"]}, "hosts": {"w_1": {"kube_override_hostname": "w1"}}},
