@@ -13,27 +13,18 @@
         - name: Keep the failure for the summary
           evenkeel.k8s.failure: {halt: true}
 
-- name: Join and prove the new nodes
+- name: Join the new nodes
   hosts: "{{ query('evenkeel.k8s.hosts', 'join') }}"
   gather_facts: false
   become: true
   vars_files: [vars/run.yml]
-  # Each host goes at its own pace, so a slow one holds up no other and no token waits for a fork.
-  strategy: ansible.builtin.host_pinned
+  # Each batch gets its own token, which cannot then expire in the queue.
+  serial: 50
   tasks:
-    - name: Bring the node in
+    - name: Join the node
       block:
-        - name: Join the cluster
+        - name: Run kubeadm join
           ansible.builtin.import_role: {name: evenkeel.k8s.join}
-          when: not evenkeel_node.founder
-
-        - name: Prove the pod network
-          ansible.builtin.import_role: {name: evenkeel.k8s.proof}
-          when: evenkeel_cluster.proves
-
-        - name: Admit the worker
-          ansible.builtin.import_role: {name: evenkeel.k8s.node}
-          when: not evenkeel_node.control_plane
       rescue:
         - name: Find the cause and save the logs
           evenkeel.k8s.failure: {ca_cert: "{{ evenkeel_ca_cert }}"}
@@ -51,3 +42,22 @@
       rescue:
         - name: Keep the failure for the summary
           evenkeel.k8s.failure: {halt: true}
+
+- name: Prove the new nodes
+  hosts: "{{ query('evenkeel.k8s.hosts', 'prove') }}"
+  gather_facts: false
+  become: true
+  vars_files: [vars/run.yml]
+  tasks:
+    - name: Prove and admit the node
+      block:
+        - name: Prove the pod network
+          ansible.builtin.import_role: {name: evenkeel.k8s.proof}
+          when: evenkeel_cluster.proves
+
+        - name: Admit the worker
+          ansible.builtin.import_role: {name: evenkeel.k8s.node}
+          when: not evenkeel_node.control_plane
+      rescue:
+        - name: Find the cause and save the logs
+          evenkeel.k8s.failure: {ca_cert: "{{ evenkeel_ca_cert }}"}

@@ -2,6 +2,7 @@
 
 import time
 
+from ansible.constants import config
 from ansible.plugins.action import VariableLayer
 
 from ..plugin_utils.node_action import NodeAction
@@ -17,6 +18,7 @@ class ActionModule(NodeAction):
             "control_plane": node["control_plane"],
             "endpoint": None if cluster["local_load_balancer"] else f"https://{cluster['endpoint']}",
         }
+        self._discover_python_quietly()
         before = time.time()
         result = self.execute(self._task.args | arguments)
         if result.get("failed"):
@@ -29,3 +31,10 @@ class ActionModule(NodeAction):
         self.register_host_variables(self.state.stamped("_evenkeel_seen", seen), VariableLayer.EPHEMERAL_FACT)
         healthy = "cluster" in seen and seen["record"]["init"] != "unfinished"
         return {"changed": False, "healthy": healthy, "ansible_facts": result.get("ansible_facts", {})}
+
+    def _discover_python_quietly(self) -> None:
+        """Any Python that Ansible finds will do, so its warning for each host is only noise."""
+        delegate = self._task.delegate_to
+        variables = self.variables["ansible_delegated_vars"][delegate] if delegate else self.variables
+        if config.get_config_value("INTERPRETER_PYTHON", variables=variables) == "auto":
+            variables["ansible_python_interpreter"] = "auto_silent"

@@ -77,6 +77,10 @@ class Join:
     def _finish(self) -> None:
         api = Api(timeout=5)
         self._task.wait("the local apiserver", api.expect_ready, Patience(self._params["timeout"]))
+        if not _kubelet_has_joined() and not self._task.poller.progress.get("kubelet restarted"):
+            # It has been backing off from that apiserver, and would sleep for up to a minute more.
+            _systemd.systemctl("restart", "kubelet")
+            self._task.poller.progress["kubelet restarted"] = True
         node = self._task.wait("the Node", lambda: api.get(f"{NODES}/{self._node['nodeRegistration']['name']}"))
         if not (node and summarise(node)["control_plane"]):
             skipped = _kubeadm.skipping((*_PREPARE, *_MEMBER, "kubelet-start", "wait-control-plane"))

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import json
+from urllib.parse import quote
 
-from ._api import condition, is_ready
+from ._api import NODES, Api, condition, is_ready
 from ._errors import NotYetError
-from ._task import Json
+from ._polling import Patience
+from ._task import Json, Task
 
 STARTUP_TAINT = {"key": "evenkeel.k8s/joining", "effect": "NoSchedule"}
 CONTROL_PLANE = "node-role.kubernetes.io/control-plane"
@@ -41,6 +43,12 @@ def expect_state(node: Json, state: str) -> None:
     network = condition(node, "NetworkUnavailable")
     if network.get("status") == "True":
         raise NotYetError(f"its network is unavailable: {network.get('message', 'no reason given')}")
+
+
+def wait_for_node(task: Task, api: Api, name: str, state: str, patience: Patience) -> Json:
+    what = f"the Node {name} to be {state}"
+    task.wait(what, lambda: expect_state(api.get(f"{NODES}/{quote(name, safe='')}"), state), patience)
+    return task.poller.tally(what)
 
 
 def settings_patch(node: Json, labels: dict[str, str], taints: list[Json], annotations: dict[str, str]) -> Json:

@@ -31,21 +31,16 @@ attempts: {description: Attempts made., returned: always, type: int}
 elapsed: {description: Seconds spent., returned: always, type: float}
 """
 
-from urllib.parse import quote
-
-from ..module_utils._api import NODES, Api
-from ..module_utils._nodes import expect_state
+from ..module_utils._api import Api
+from ..module_utils._nodes import wait_for_node
 from ..module_utils._polling import Patience
 from ..module_utils._task import Json, Task, run_module
 
 
 def wait(task: Task) -> Json:
-    api, name, state = Api(), task.params["name"].lower(), task.params["state"]
-    what = f"the Node {name} to be {state}"
-    task.wait(
-        what, lambda: expect_state(api.get(f"{NODES}/{quote(name, safe='')}"), state), Patience(task.params["timeout"])
+    return wait_for_node(
+        task, Api(), task.params["name"].lower(), task.params["state"], Patience(task.params["timeout"])
     )
-    return task.poller.tally(what)
 
 
 def main() -> None:

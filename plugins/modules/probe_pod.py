@@ -10,7 +10,7 @@ extends_documentation_fragment: [evenkeel.k8s._task]
 options:
   node: {description: The Node's name., type: str, required: true}
   image: {description: The pause image., type: str, required: true}
-  timeout: {description: Seconds to wait for CoreDNS., type: float, required: true}
+  timeout: {description: "Seconds to wait for the Node, and again for CoreDNS.", type: float, required: true}
 """
 
 EXAMPLES = ""
@@ -21,6 +21,7 @@ replicas: {description: "Addresses of CoreDNS pods: those on other nodes, if the
 
 from ..module_utils import _coredns, _probe
 from ..module_utils._api import Api
+from ..module_utils._nodes import wait_for_node
 from ..module_utils._polling import Patience
 from ..module_utils._task import Json, Task, run_module
 
@@ -29,10 +30,10 @@ def converge(task: Task) -> Json:
     api, node = Api(), task.params["node"]
     if not task.change("probe", node):
         return {}
+    patience = Patience(task.params["timeout"])
+    wait_for_node(task, api, node, "registered", patience)
     pod = task.wait("the probe pod", lambda: _probe.ensure(api, node, task.params["image"]))
-    ready = task.wait(
-        "a CoreDNS pod to be ready", lambda: _coredns.ready_replicas(api), Patience(task.params["timeout"])
-    )
+    ready = task.wait("a CoreDNS pod to be ready", lambda: _coredns.ready_replicas(api), patience)
     # A replica on the node itself would answer although the node is cut off.
     replicas = [each for each in ready if each["spec"]["nodeName"] != node] or ready
     return {

@@ -141,7 +141,8 @@ def stages(plan: Plan, *, check_mode: bool) -> dict[str, list[str]]:
         "before_join": agent
         if has_api and (plan.stale_nodes or plan.stale_members or _shares_certificates(plan))
         else [],
-        "join": joining,
+        "join": [label for label in joining if not (plan.found.founding and label in agent)],
+        "prove": joining,
         "after_join": agent if joining and _shares_certificates(plan) else [],
         "settle": members + [label for label in joining if plan.hosts[label].node["control_plane"]],
     }

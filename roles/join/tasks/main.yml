@@ -2,11 +2,19 @@
 - name: Wait for the endpoint
   ansible.builtin.import_tasks: endpoint.yml
 
+# A failed `run_once` task would drop the other hosts past `rescue`, so each host fails for itself.
 - name: Make a token
   evenkeel.k8s.join_credentials:
     kind: token
   delegate_to: "{{ evenkeel_cluster.api_host }}"
+  run_once: true
   register: _join_token
+  failed_when: false
+
+- name: Fail for lack of a token
+  ansible.builtin.fail:
+    msg: "{{ _join_token.msg }}"
+  when: _join_token.secret is not defined
 
 - name: Use the token
   module_defaults:
@@ -35,6 +43,11 @@
       evenkeel.k8s.join_credentials:
         revoke: "{{ _join_token.objects }}"
       delegate_to: "{{ evenkeel_cluster.api_host }}"
+      run_once: true
+      # It expires by itself.
+      failed_when: false
 
+# Otherwise the proof waits for it.
 - name: Wait for the Node to register
   ansible.builtin.import_role: {name: evenkeel.k8s.node, tasks_from: registered}
+  when: not evenkeel_cluster.proves
