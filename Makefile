@@ -47,4 +47,4 @@ chaos: setup
 	$(BIN)/pytest tests/chaos
 
 bench: setup
-	$(BIN)/python benchmarks/bench.py
+	$(BIN)/python -m benchmarks.bench

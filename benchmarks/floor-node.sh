@@ -125,6 +125,7 @@ apiVersion: kubelet.config.k8s.io/v1beta1
 kind: KubeletConfiguration
 evictionHard: {nodefs.available: 0%, nodefs.inodesFree: 0%, imagefs.available: 0%}
 imageGCHighThresholdPercent: 100
+failSwapOn: false
 ---
 apiVersion: kubeproxy.config.k8s.io/v1alpha1
 kind: KubeProxyConfiguration
@@ -180,7 +181,7 @@ invite() {
     kubeadm token create "$token" --ttl 15m --print-join-command | grep -o 'sha256:[0-9a-f]*'
 }
 
-# join CA_HASH REGISTRATION_FIELDS TOP_LEVEL_FIELDS
+# join CA_HASH REGISTRATION_FIELDS TOP_LEVEL_FIELDS KUBEADM_FLAG...
 join() {
     cat > $config <<EOF
 apiVersion: kubeadm.k8s.io/v1beta4
@@ -190,13 +191,28 @@ nodeRegistration: {name: $name, kubeletExtraArgs: [{name: node-ip, value: $ip}],
 $3
 EOF
     retry ready "$endpoint"
-    quietly kubeadm join --config $config
+    quietly kubeadm join --config $config "${@:4}"
 }
 
 join_worker() { join "$1" "taints: [{key: $startup_taint, effect: NoSchedule}]" ""; }
 
-join_control_plane() {
-    join "$1" "" "controlPlane: {certificateKey: \"$certificate_key\", localAPIEndpoint: {advertiseAddress: $ip}}"
+# A control plane joins in three steps, of which only the second has to go one host at a time.
+prepare_phases=preflight,control-plane-prepare
+member_phases=check-etcd,kubelet-start,etcd-join
+last_phases=kubelet-wait-bootstrap,control-plane-join
+
+prepare_control_plane() {
+    join "$1" "" "controlPlane: {certificateKey: \"$certificate_key\", localAPIEndpoint: {advertiseAddress: $ip}}" \
+        --skip-phases=$member_phases,$last_phases,wait-control-plane
+}
+
+add_member() { quietly kubeadm join --config $config --skip-phases=$prepare_phases,$last_phases,wait-control-plane; }
+
+finish_control_plane() {
+    retry ready "$ip:6443"
+    # The kubelet has been backing off from that apiserver.
+    [[ -e /var/lib/kubelet/pki/kubelet-client-current.pem ]] || systemctl restart kubelet
+    quietly kubeadm join --config $config --skip-phases=$prepare_phases,$member_phases,wait-control-plane
 }
 
 # `kubeadm join` can return before the Node exists.

@@ -61,6 +61,8 @@ add_worker() {
     prove "$1"
 }
 
+prepare_control_plane() { on "$1" prepare_control_plane "$ca_hash"; }
+
 cluster() {
     local workers others=("${control_planes[@]:1}") preparing jobs=() host
     mapfile -t workers < <(members kube_node)
@@ -74,10 +76,11 @@ cluster() {
 
     in_parallel add_worker "${workers[@]}" &
     jobs+=($!)
+    in_parallel prepare_control_plane "${others[@]}"
     for host in "${others[@]}"; do
-        on "$host" join_control_plane "$ca_hash"
-        say "$host has joined"
-        prove "$host" &
+        on "$host" add_member
+        say "$host is an etcd member"
+        (on "$host" finish_control_plane; prove "$host") &
         jobs+=($!)
         if [[ $host == "${others[0]}" ]]; then
             (on "$first" spread_dns "$host"; prove "$first") &

@@ -77,8 +77,3 @@ def measure_validate(sizes: Iterable[int] = SIZES) -> list[Row]:
             seconds, peak = _measure(inventory, "evenkeel.k8s.validate")
         rows.append({"name": f"validate_{size}", "seconds": seconds, "floor_seconds": floor_seconds, "peak_mib": peak})
     return rows
-
-
-if __name__ == "__main__":
-    for row in measure_validate():
-        print("{name:14} {seconds:6.2f} s   floor {floor_seconds:6.2f} s   {peak_mib:4} MiB".format(**row))

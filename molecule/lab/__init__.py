@@ -5,6 +5,7 @@ from .cluster import kubectl, kubectl_command
 from .host import Host
 from .images import BUSYBOX_IMAGE
 from .lifecycle import add, down, nodes, up
+from .playbook import Playbook
 from .process import LabError, wait_until
 from .upstream import DEFAULT_KUBE_VERSION, KUBE_VERSIONS
 
@@ -14,6 +15,7 @@ __all__ = [
     "KUBE_VERSIONS",
     "Host",
     "LabError",
+    "Playbook",
     "add",
     "down",
     "faults",

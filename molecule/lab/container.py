@@ -72,6 +72,7 @@ def specification(name: str, hostname: str, bundle: Path) -> dict[str, object]:
                 {"type": "network", "path": str(bundle / "netns")},
             ],
             "resources": {"devices": [{"allow": True, "access": "rwm"}]},  # Privileged pods ask for this rule.
+            "maskedPaths": ["/sys/devices/virtual/dmi"],  # Or every host would have the machine's product UUID.
             "readonlyPaths": [*machine_wide_settings, "/proc/sysrq-trigger", "/proc/irq", "/proc/bus"],
         },
     }

@@ -90,8 +90,8 @@ class Host:
         self.write("/etc/resolv.conf", f"nameserver {network.PRIMARY}{network.GATEWAY}\n")
         self.write("/etc/systemd/journald.conf.d/lab.conf", "[Journal]\nReadKMsg=no\n")
 
-    def create_node(self) -> None:
-        self.create(packages.node_root())
+    def create_node(self, suite: str = packages.STABLE) -> None:
+        self.create(packages.node_root(suite))
         self.write(f"/home/{packages.LOGIN_USER}/.ssh/authorized_keys", ssh.public_key())
         self.write("/etc/apt/sources.list", f"deb [trusted=yes] http://{APT_HOST}/ ./\n")
         authority, bundle = paths.CA_CERTIFICATE.read_text(), "/etc/ssl/certs/ca-certificates.crt"
@@ -118,12 +118,15 @@ class Host:
         container.unmount_below(self.network_namespace)
         ssh.disconnect(self.address)
 
-    def wipe(self) -> None:
+    def discard(self) -> None:
         if self.name == "gateway":
             raise LabError("only nodes can be wiped")
         self.stop()
         container.unmount_below(self.directory)
         shutil.rmtree(self.directory)
+
+    def wipe(self) -> None:
+        self.discard()
         self.create_node()
         self.start()
 

@@ -86,6 +86,7 @@ def create(kube_version: str) -> None:
         kubelet_config_extra_args={
             "evictionHard": {"nodefs.available": "0%", "nodefs.inodesFree": "0%", "imagefs.available": "0%"},
             "imageGCHighThresholdPercent": 100,
+            "failSwapOn": False,  # The hosts see the machine's swap.
         },
         # Without CAP_SYS_RESOURCE no process can lower its OOM score.
         containerd_extra_runtime_args={"restrict_oom_score_adj": True},

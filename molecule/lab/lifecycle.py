@@ -30,9 +30,9 @@ def build(kube_version: str) -> None:
     concurrently(*(image.layout for image in images.for_kubernetes(kube_version).values()))
 
 
-def boot(hosts: Iterable[Host]) -> None:
+def boot(hosts: Iterable[Host], suite: str = packages.STABLE) -> None:
     def boot_one(host: Host) -> None:
-        host.create_node()
+        host.create_node(suite)
         host.start()
 
     concurrently(*(partial(boot_one, host) for host in hosts))
@@ -68,16 +68,20 @@ def up(control_planes: int = 3, workers: int = 2, kube_version: str = upstream.D
     return hosts
 
 
-def add(*names: str) -> list[Host]:
+def add(*names: str, debian_12: bool = False) -> list[Host]:
     """Boot more blank hosts and list them in the inventory."""
     hosts = [Host(name) for name in dict.fromkeys(names)]
     if not (gateway.HOST.directory.exists() and paths.INVENTORY.exists()):
         raise LabError("this checkout has no lab: run `lab up` first")
     if existing := [host.name for host in hosts if host.directory.exists()]:
         raise LabError(f"the lab already has {', '.join(existing)}")
-    boot(hosts)
+    boot(hosts, packages.OLD_STABLE if debian_12 else packages.STABLE)
+    if debian_12:
+        gateway.serve(upstream.old_runc_download())
     for host in hosts:
         inventory.add(host.name)
+        if debian_12:
+            inventory.set_host_vars(host.name, runc_version=packages.program_version("runc", packages.old_runc()))
     return hosts
 
 

@@ -10,6 +10,7 @@ lazy import rattler
 from .cache import cached
 from .process import run
 
+OLD_STABLE = "bookworm"
 STABLE = "trixie"
 TESTING = "forky"  # For containerd 2.
 CNI_VERSION = "1.3.0"
@@ -53,15 +54,16 @@ def debian(name: str, suite: str, variant: str, packages: Sequence[str], *option
     return cached(name, arguments, lambda root: run("unshare", "--mount", "mmdebstrap", *arguments, root))
 
 
-def bootable(name: str, packages: Sequence[str], *commands: str) -> Path:
+def bootable(name: str, suite: str, packages: Sequence[str], *commands: str) -> Path:
     script = " && ".join((f"systemctl mask {' '.join(MASKED_UNITS)}", ": > /etc/machine-id", *commands))
     hook = f'--customize-hook=chroot "$1" sh -c {shlex.quote(script)}'
-    return debian(name, STABLE, "minbase", (*BOOTABLE, *packages), hook)
+    return debian(name, suite, "minbase", (*BOOTABLE, *packages), hook)
 
 
-def node_root() -> Path:
+def node_root(suite: str = STABLE) -> Path:
     return bootable(
         "node-root",
+        suite,
         ("openssh-server", "sudo", "python3", "iptables", "kmod", "libseccomp2"),
         f"useradd --create-home --shell /bin/bash {LOGIN_USER}",
         f"echo '{LOGIN_USER} ALL=(ALL) NOPASSWD: ALL' > /etc/sudoers.d/{LOGIN_USER}",
@@ -71,7 +73,7 @@ def node_root() -> Path:
 
 
 def gateway_root() -> Path:
-    return bootable("gateway-root", ("haproxy", "squid", "nginx", "docker-registry", "dnsmasq", "socat"))
+    return bootable("gateway-root", STABLE, ("haproxy", "squid", "nginx", "docker-registry", "dnsmasq", "socat"))
 
 
 def unpacked(name: str, suite: str, packages: Sequence[str]) -> Path:
@@ -85,9 +87,14 @@ def programs() -> Path:
     return unpacked("programs", TESTING, packages)
 
 
-def program_version(package: str) -> str:
-    """The maker's version of one of `programs`, which moves with Debian's testing suite."""
-    (archive,) = programs().glob(f"debs/{package}_*.deb")
+def old_runc() -> Path:
+    """For Debian 12, whose glibc is too old for the one in `programs`."""
+    return unpacked("old-runc", OLD_STABLE, ("runc",))
+
+
+def program_version(package: str, tree: Path | None = None) -> str:
+    """The maker's version of a package in `programs`, which moves with Debian's testing suite, or in `tree`."""
+    (archive,) = (tree or programs()).glob(f"debs/{package}_*.deb")
     return archive.name.split("_")[1].split("-")[0].split("+")[0].split("~")[0]
 
 

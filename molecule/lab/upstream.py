@@ -50,6 +50,17 @@ def kubernetes_downloads(version: str) -> Path:
     return cached(f"downloads-{version}", binaries, build)
 
 
+def write_runc(tree: Path, programs: Path) -> None:
+    runc = github_release(tree, "opencontainers/runc", packages.program_version("runc", programs)) / "runc.amd64"
+    shutil.copyfile(programs / "usr/sbin/runc", runc)
+    write_checksum_line(runc, "runc.sha256sum")
+
+
+def old_runc_download() -> Path:
+    programs = packages.old_runc()
+    return cached("old-runc-download", programs, lambda tree: write_runc(tree, programs))
+
+
 def runtime_downloads() -> Path:
     programs, plugins = packages.programs(), packages.cni_plugins()
 
@@ -60,9 +71,7 @@ def runtime_downloads() -> Path:
         write_archive(archive, {f"bin/{name}": programs / "usr/bin" / name for name in names})
         write_checksum_line(archive, f"{archive.name}.sha256sum")
 
-        runc = github_release(tree, "opencontainers/runc", packages.program_version("runc")) / "runc.amd64"
-        shutil.copyfile(programs / "usr/sbin/runc", runc)
-        write_checksum_line(runc, "runc.sha256sum")
+        write_runc(tree, programs)
 
         version = packages.CNI_VERSION
         archive = (

@@ -37,12 +37,14 @@
         - name: Set up the kernel and the programs
           ansible.builtin.import_role: {name: evenkeel.k8s.host}
 
+        - name: Set up what the pod network needs of the host
+          ansible.builtin.import_role: {name: evenkeel.k8s.network, tasks_from: host}
+
         - name: Set up the services
           ansible.builtin.import_tasks: tasks/services.yml
 
-        - name: Pull the images
-          ansible.builtin.import_role: {name: evenkeel.k8s.control_plane, tasks_from: images}
-          when: evenkeel_node.control_plane and not evenkeel_node.member
+        - name: Get the images
+          ansible.builtin.import_role: {name: evenkeel.k8s.containerd, tasks_from: images}
       rescue:
         - name: Keep the failure for the summary
           evenkeel.k8s.failure:

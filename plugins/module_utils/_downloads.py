@@ -8,7 +8,7 @@ import ipaddress
 import os
 import re
 import ssl
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from http import HTTPStatus
 from typing import IO
 from urllib.error import HTTPError
@@ -51,6 +51,15 @@ def exempting_ranges(no_proxy: str, urls: list[str]) -> str:
     return ",".join([no_proxy, *covered])
 
 
+def save_verified(chunks: Iterable[bytes], source: str, checksum: str, stream: IO[bytes]) -> None:
+    digest = hashlib.sha256()
+    for chunk in chunks:
+        digest.update(chunk)
+        stream.write(chunk)
+    if digest.hexdigest() != checksum:
+        raise ClusterError(f"{source} is truncated or wrong: its SHA-256 is {digest.hexdigest()}, not {checksum}.")
+
+
 class Downloader:
     def __init__(self, proxy: dict[str, str], ca_file: str | None, urls: list[str]) -> None:
         # urllib reads the proxy from this process's environment, which no program that we start inherits.
@@ -68,14 +77,7 @@ class Downloader:
         return b"".join(self._chunks(url)).decode(errors="replace")
 
     def save(self, url: str, checksum: str, stream: IO[bytes]) -> None:
-        digest = hashlib.sha256()
-        for chunk in self._chunks(url):
-            digest.update(chunk)
-            stream.write(chunk)
-        if digest.hexdigest() != checksum:
-            raise ClusterError(
-                f"{redact(url)} is truncated or wrong: its SHA-256 is {digest.hexdigest()}, not {checksum}."
-            )
+        save_verified(self._chunks(url), redact(url), checksum, stream)
 
     def _chunks(self, url: str) -> Iterator[bytes]:
         try:

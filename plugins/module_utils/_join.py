@@ -55,10 +55,9 @@ class Join:
         if not _record.kubernetes_state():
             api_endpoint = self._control_plane and self._control_plane["localAPIEndpoint"]
             _record.claim(self._node["nodeRegistration"], api_endpoint, founder=False)
-        first_slice = not self._task.poller.progress
         # A kubelet registers its Node only when it starts.
         if (
-            first_slice
+            not self._task.resumed
             and _kubelet_has_joined()
             and not (self._params["registered"] and _systemd.inspect("kubelet").running)
         ):

@@ -59,11 +59,9 @@ def _text(config: Sequence[Json]) -> str:
     return "".join(f"---\n{json.dumps(each, ensure_ascii=False)}\n" for each in config)
 
 
-def images(config: Sequence[Json]) -> list[str]:
+def images(config: Sequence[Json], program: str = "kubeadm") -> list[str]:
     """The images that `config` needs; none if kubeadm is not installed yet."""
-    return _commands.attempt(
-        ["kubeadm", "config", "images", "list", "--config=/dev/stdin"], _text(config)
-    ).stdout.split()
+    return _commands.attempt([program, "config", "images", "list", "--config=/dev/stdin"], _text(config)).stdout.split()
 
 
 def explain(output: str) -> str:

@@ -8,9 +8,10 @@ import tarfile
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path, PurePosixPath
+from typing import IO
 from urllib.parse import urlsplit
 
-from ._downloads import Downloader, published_checksum
+from ._downloads import Downloader, published_checksum, save_verified
 from ._files import read_json, write_json
 from ._paths import RELEASES
 from ._task import Json
@@ -39,19 +40,31 @@ def _staging_path(target: Path) -> Path:
     return target.with_name(f".{target.name}.evenkeel")
 
 
+def checksum_of(release: Json, downloader: Downloader) -> str:
+    filename = PurePosixPath(urlsplit(release["url"]).path).name
+    return str(release["checksum"] or published_checksum(downloader.text(release["checksum_url"]), filename))
+
+
+def _fetch(release: Json, downloader: Downloader, stream: IO[bytes]) -> str:
+    if "uploaded" in release:
+        with open(release["uploaded"], "rb") as upload:
+            save_verified(iter(lambda: upload.read(1 << 20), b""), release["id"], release["file_checksum"], stream)
+        return str(release["file_checksum"])
+    checksum = checksum_of(release, downloader)
+    downloader.save(release["url"], checksum, stream)
+    return checksum
+
+
 def _stage(release: Json, downloader: Downloader, targets: list[Path]) -> str:
     """Leave the release's files beside their targets, list those in `targets`, and return the checksum."""
-    filename = PurePosixPath(urlsplit(release["url"]).path).name
-    checksum = release["checksum"] or published_checksum(downloader.text(release["checksum_url"]), filename)
     directory = Path(release["directory"])
     directory.mkdir(parents=True, exist_ok=True)
     if not release["members"]:
         targets.append(directory / release["name"])
         with _staging_path(targets[0]).open("wb") as stream:
-            downloader.save(release["url"], checksum, stream)
-        return checksum
+            return _fetch(release, downloader, stream)
     with tempfile.TemporaryFile(dir=directory) as download:
-        downloader.save(release["url"], checksum, download)
+        checksum = _fetch(release, downloader, download)
         download.seek(0)
         with tarfile.open(fileobj=download) as archive:
             for member in archive:

@@ -16,11 +16,16 @@ SLICE_SECONDS = 15
 API_PATIENCE = Patience(timeout=180, delay=0.5)
 
 
+class UploadNeededError(Exception):
+    """Ends a module run so that the controller can send files, and call again."""
+
+
 class Task:
     def __init__(self, params: Json, *, check_mode: bool = False, poller: Poller | None = None) -> None:
         self.params = params
         self.check_mode = check_mode
         self.poller = poller or Poller()
+        self.resumed = bool(self.poller.progress)
         self.changed = False
         self.journal: list[list[str]] = []
         self.diff: list[Json] = []
@@ -36,6 +41,13 @@ class Task:
     def note(self, kind: str, what: str) -> None:
         """Leave a line for the run's summary."""
         self.journal.append([kind, what])
+
+    def uploaded(self, files: list[str]) -> dict[str, str]:
+        """Where these files of the controller's are on this host."""
+        arrived = self.poller.progress.get("uploads", {})
+        if any(file not in arrived for file in files):
+            raise UploadNeededError(*files)
+        return {file: arrived[file] for file in files}
 
     def wait(self, what: str, attempt: Callable[[], T], patience: Patience = API_PATIENCE) -> T:
         return self.poller.until(what, attempt, patience)
@@ -57,6 +69,8 @@ def run_module(act: Callable[[Task], Json | None], options: Json, **constraints:
         result = act(task) or {}
     except SliceOverError as pause:
         result = {"waiting": str(pause), "progress": poller.progress}
+    except UploadNeededError as needed:
+        result = {"upload": list(needed.args), "progress": poller.progress}
     except ClusterError as error:
         module.fail_json(msg=str(error), changed=task.changed, **error.details)
     module.exit_json(changed=task.changed, journal=task.journal, diff=task.diff, **result)

@@ -13,6 +13,7 @@ options:
     description:
       - Each with C(name), C(version), C(url), C(checksum) or else C(checksum_url), and C(directory).
       - C(members) lists patterns for the programs in an archive. C(shared) says that others may replace them.
+      - C(file) on the controller, with its C(file_checksum), takes the place of the download.
     type: list
     elements: dict
     required: true
@@ -38,6 +39,10 @@ def converge(task: Task) -> None:
         before = "altered" if before == release["version"] else before or "absent"
         task.change("install", release["name"], f"{before}\n", f"{release['version']}\n")
     if missing and not task.check_mode:
+        bundled = [release for release in missing if "file" in release]
+        uploads = task.uploaded([release["file"] for release in bundled])
+        for release in bundled:
+            release["uploaded"] = uploads[release["file"]]
         downloader = _downloads.Downloader(
             task.params["proxy"], task.params["ca_file"], [release["url"] for release in missing]
         )

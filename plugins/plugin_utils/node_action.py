@@ -1,12 +1,13 @@
 """The base of the action plugins that run our modules."""
 
+from pathlib import Path
 from typing import Any
 
-from ansible.errors import AnsibleConnectionFailure
+from ansible.errors import AnsibleActionFail, AnsibleConnectionFailure
 from ansible.plugins.action import ActionBase
 from ansible.utils.display import Display
 
-from .run.state import Journal, Json, Run
+from .run.state import Journal, Json, Run, bundle_directory
 
 display = Display()
 
@@ -28,9 +29,12 @@ class NodeAction(ActionBase):
 
     def execute(self, arguments: Json) -> Json:
         changed, journal, diff = False, [], []
+        uploads: list[str] = []
         progress: Json = {}
         while True:
             try:
+                if uploads:
+                    progress["uploads"] = {file: self._upload(file) for file in uploads}
                 result: Json = self._execute_module(
                     module_args={**arguments, "progress": progress}, task_vars=self.variables
                 )
@@ -40,10 +44,19 @@ class NodeAction(ActionBase):
             changed |= result.get("changed", False)
             journal += result.get("journal", ())
             diff += result.get("diff", ())
-            if "waiting" not in result:
+            if "progress" not in result:
                 return result | {"changed": changed, "journal": journal, "diff": diff}
-            display.display(f"{self.host}: {result['waiting']}")
             progress = result["progress"]
+            if "waiting" in result:
+                display.display(f"{self.host}: {result['waiting']}")
+            uploads = result.get("upload", [])
+
+    def _upload(self, file: str) -> str:
+        # A node names the file, so it must not be able to name any other.
+        if not Path(file).resolve().is_relative_to(bundle_directory().resolve()):
+            raise AnsibleActionFail(f"{self.host} asked for {file}, which is not part of the bundle.")
+        directory = self._connection._shell.tmpdir or self._make_tmp_path()
+        return self._transfer_file(file, f"{directory}/{Path(file).name}")
 
     def record(self, entries: Journal) -> None:
         # Our public modules also run in playbooks that have no summary.

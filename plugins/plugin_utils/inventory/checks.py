@@ -17,6 +17,7 @@ from .settings import Cluster, Node
 MAX_NAME_LENGTH = 63  # The name is also the value of the kubernetes.io/hostname label.
 MAX_SHARE_BITS = 16  # kube-controller-manager cuts a range into at most 2**16 shares.
 MIN_HEARTBEATS_PER_ELECTION = 5
+OLDEST_CONTAINERD = (2, 1)  # Before it, a drop-in replaces a whole section of our configuration.
 
 
 @dataclass(frozen=True)
@@ -168,6 +169,10 @@ class Checks:
 
     def _runtimes(self) -> None:
         for host, node in self.nodes.items():
+            version = node["containerd_version"]
+            if version and tuple(map(int, version.split(".")[:2])) < OLDEST_CONTAINERD:
+                remedy = f"Use {'.'.join(map(str, OLDEST_CONTAINERD))} or later, or leave it unset."
+                self.mistakes.about("containerd_version", version, remedy, [host])
             default, others = node["containerd_default_runtime"], node["containerd_additional_runtimes"]
             if default not in (None, "runc") and others is not None and all(each["name"] != default for each in others):
                 remedy = "Add a runtime of that name to containerd_additional_runtimes."

@@ -146,6 +146,16 @@ class ClusterSettings(TypedDict):
     kube_kubeadm_controller_extra_args: Annotated[dict[str, str], _flags("kube-controller-manager")]
     kube_kubeadm_scheduler_extra_args: Annotated[dict[str, str], _flags("kube-scheduler")]
 
+    bundle_file: Annotated[
+        str | None,
+        Setting(
+            values.text, "The file on the controller that `bundle` writes, and that `cluster` and `scale` install from."
+        ),
+    ]
+    bundle_architectures: Annotated[
+        list[str], Setting(list_of(choice("amd64", "arm64")), "The architectures that `bundle` covers.", ["amd64"])
+    ]
+
     kubeconfig_localhost: Annotated[
         bool, Setting(boolean, "Write an administrator's kubeconfig to `admin.conf` in `artifacts_dir`.", False)
     ]
@@ -203,6 +213,14 @@ class NodeSettings(TypedDict):
     containerd_version: Annotated[str | None, _version_of("containerd")]
     runc_version: Annotated[str | None, _version_of("runc")]
     cni_version: Annotated[str | None, _version_of("cni")]
+    containerd_static_binary: Annotated[
+        bool,
+        Setting(
+            boolean,
+            "Use containerd's static build. A node with an old glibc gets it anyway, but `bundle` has to be told.",
+            False,
+        ),
+    ]
     dl_k8s_io_url: Annotated[str, Setting(url, "Base URL of kubeadm, kubelet and kubectl.", "https://dl.k8s.io")]
     github_url: Annotated[str, Setting(url, "Base URL of containerd, runc and the CNI plugins.", "https://github.com")]
     kubeadm_download_url: Annotated[str | None, _download_url("kubeadm")]

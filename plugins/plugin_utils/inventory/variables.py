@@ -18,6 +18,7 @@ from .versions import DEFAULT_VERSIONS
 # Inventories refer to these without defining them, because Kubespray does.
 TEMPLATE_DEFAULTS = (
     {name: setting.default for name, setting in (CLUSTER_SETTINGS | NODE_SETTINGS).items() if setting.default}
+    | {"containerd_static_binary": False}
     | {f"{program}_version": version for program, version in DEFAULT_VERSIONS.items()}
     | {"image_arch": "{arch}"}
 )

@@ -7,6 +7,7 @@ from typing import Any
 import yaml
 
 from ..inventory.settings import Cluster
+from ..inventory.versions import DEFAULT_VERSIONS
 from .kubeadm import cluster_configuration
 from .state import Json, Mode
 
@@ -33,9 +34,18 @@ _RECORDED_SHAPE = ("kube_network_plugin", "kube_apiserver_port")
 _RECORDED = (*_RECORDED_SHAPE, "kube_proxy_mode", "kube_proxy_strict_arp", "kube_proxy_conntrack_max_per_core")
 
 
-def cluster_record(cluster: Cluster) -> Json:
+def network_version(cluster: Cluster, record: Json) -> str:
+    """Our default applies only to a new cluster."""
     settings: Mapping[str, Any] = cluster
-    data = {"format": "1"} | {name: str(settings[name]) for name in _RECORDED}
+    plugin = cluster["kube_network_plugin"]
+    return str(settings.get(f"{plugin}_version") or record.get("network_version") or DEFAULT_VERSIONS.get(plugin, ""))
+
+
+def cluster_record(cluster: Cluster, record: Json) -> Json:
+    settings: Mapping[str, Any] = cluster
+    data = {"format": "1", "network_version": network_version(cluster, record)} | {
+        name: str(settings[name]) for name in _RECORDED
+    }
     return {
         "apiVersion": "v1",
         "kind": "ConfigMap",
@@ -63,7 +73,7 @@ def differences(mode: Mode, cluster: Cluster, live: Json) -> Iterator[str]:
             f"kube_version is {cluster['kube_version']}, and the cluster runs {version}. Set it back: "
             f"`{mode}` never changes a cluster's version, which is the job of `upgrade_cluster`."
         )
-    wanted, record = cluster_configuration(cluster), cluster_record(cluster)["data"]
+    wanted, record = cluster_configuration(cluster), cluster_record(cluster, live["record"])["data"]
     paths, recorded = (_SHAPE, _RECORDED_SHAPE) if mode == "scale" else (_SHAPE | _CONTROL_PLANE, _RECORDED)
     pairs = {name: (_value(wanted, path), _value(running, path)) for name, path in paths.items()}
     pairs |= {name: (record[name], live["record"].get(name, record[name])) for name in recorded}

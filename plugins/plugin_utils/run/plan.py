@@ -48,7 +48,7 @@ def _is_member(host: Host, found: Survey) -> bool:
     return not node["tainted"]
 
 
-def _refuse(heading: str, lines: list[str]) -> None:
+def refuse(heading: str, lines: list[str]) -> None:
     if lines:
         raise RefusedError("\n- ".join([f"{heading} Nothing was changed.", *lines]))
 
@@ -62,7 +62,7 @@ def _check_settings(mode: Mode, inventory: Inventory, found: Survey) -> None:
                 f"The cluster's creation began with kube_version {started_with}. Set that, and run again."
             )
         return
-    _refuse("The inventory does not match the cluster.", list(drift.differences(mode, cluster, found.live)))
+    refuse("The inventory does not match the cluster.", list(drift.differences(mode, cluster, found.live)))
     if mode == "scale":
         nodes, live = inventory["nodes"], found.live["nodes"]
         listed = [label for label in inventory["limit"] if nodes[label]["control_plane"]]
@@ -107,7 +107,7 @@ def _preflight(mode: Mode, inventory: Inventory, plan: Plan) -> None:
     fatal = {
         label: each for label, each in findings.items() if mode == "cluster" or plan.hosts[label].node["control_plane"]
     }
-    _refuse(
+    refuse(
         "Preflight failed.", [*overlaps, *(f"{label}: {finding}" for label, each in fatal.items() for finding in each)]
     )
     plan.problems |= {label: " ".join(each) for label, each in findings.items()}
@@ -132,7 +132,7 @@ def _plan_etcd(plan: Plan) -> None:
         if member["address"] not in addresses and (member["learner"] or not member["alive"])
     ]
     if any(not host.seen["etcd_data"] for host in joining):
-        _refuse(
+        refuse(
             "No control plane can join while these etcd members are down or unfinished. Bring them back.", in_the_way
         )
 

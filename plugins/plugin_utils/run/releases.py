@@ -54,14 +54,18 @@ def versions(cluster: Cluster, node: Node, running: Mapping[str, str]) -> dict[s
     return kubernetes | runtime
 
 
-def releases(node: Node, wanted: Mapping[str, str], machine: Json) -> list[Json]:
+def releases_for(node: Node, wanted: Mapping[str, str], machine: Json) -> list[Json]:
+    static = node["containerd_static_binary"] or numbers(machine["glibc"]) < CONTAINERD_GLIBC
+    return releases(node, wanted, ARCHITECTURES[machine["architecture"]], static=static)
+
+
+def releases(node: Node, wanted: Mapping[str, str], arch: str, *, static: bool) -> list[Json]:
     asked: Mapping[str, Any] = node
-    arch = ARCHITECTURES[machine["architecture"]]
     fields = {
         "dl": node["dl_k8s_io_url"].rstrip("/"),
         "github": node["github_url"].rstrip("/"),
         "arch": arch,
-        "static": "static-" if numbers(machine["glibc"]) < CONTAINERD_GLIBC else "",
+        "static": "static-" if static else "",
     }
     listed = []
     for name, source in SOURCES.items():
@@ -71,6 +75,7 @@ def releases(node: Node, wanted: Mapping[str, str], machine: Json) -> list[Json]
         )
         listed.append(
             {
+                "id": f"{arch}/{name}-{fields['static'] if name == 'containerd' else ''}{wanted[name]}",
                 "name": name,
                 "version": wanted[name],
                 "url": url,

@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import Any, Literal, TypedDict
 
+from ansible import constants
 from ansible.vars.hostvars import HostVars
 
 from ..inventory.settings import Cluster, Node
@@ -19,6 +21,11 @@ class Inventory(TypedDict):
     cluster: Cluster
     nodes: dict[str, Node]
     overlaps: list[str]
+
+
+def bundle_directory() -> Path:
+    """Ansible removes it when the playbook ends."""
+    return Path(vars(constants)["DEFAULT_LOCAL_TMP"], "bundle")
 
 
 @dataclass

@@ -7,6 +7,7 @@ from ..inventory.settings import Cluster
 from ..inventory.versions import minor_of
 from . import kubeadm, releases
 from .containerd import containerd_files, proxy_variables
+from .drift import network_version
 from .hosts import Host
 from .plan import Plan
 from .ports import port_targets
@@ -74,7 +75,8 @@ def node_view(cluster: Cluster, plan: Plan, host: Host, *, member: bool) -> Json
         "ca_file": node["https_proxy_cert_file"],
         "versions": versions,
         "packages": _packages(cluster, host, proxy),
-        "releases": releases.releases(node, versions, host.machine),
+        "releases": releases.releases_for(node, versions, host.machine),
+        "image_archives": [],
         "containerd": containerd_files(cluster, node),
         "kubelet_config": _kubelet_config(host),
         "init_config": kubeadm.init_documents(cluster, node, addresses) if node["control_plane"] else [],
@@ -118,6 +120,9 @@ def cluster_view(cluster: Cluster, plan: Plan) -> Json:
         "agent": next(iter(_agent(plan)), None),
         "ca_cert": "" if plan.found.founding else plan.found.ca_cert,
         "apiservers": _apiservers(cluster, plan),
+        "github_url": api_host.node["github_url"],
+        "network_version": network_version(cluster, plan.found.live["record"]),
+        "network_manifest": None,
         "kernel": _kernel(cluster),
         "proves": proves,
         "spreads_dns": proves and bool(plan.new_control_planes),

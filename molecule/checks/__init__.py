@@ -1,0 +1,5 @@
+"""What the lab's tests ask of hosts and clusters, from outside the collection."""
+
+import pytest
+
+pytest.register_assert_rewrite("checks.cluster", "checks.hosts", "checks.kills")

@@ -1,0 +1,3 @@
+---
+# Failures from the field, injected while the playbooks run.
+scenario: {name: faults}

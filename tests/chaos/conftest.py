@@ -1,0 +1,1 @@
+from checks.fixtures import new_lab  # noqa: F401
