@@ -1,0 +1,149 @@
+import json
+import tomllib
+
+import pytest
+from ansible_collections.evenkeel.k8s.plugins.module_utils._nodes import STARTUP_TAINT
+from ansible_collections.evenkeel.k8s.plugins.plugin_utils.inventory.versions import DEFAULT_VERSIONS
+from ansible_collections.evenkeel.k8s.plugins.plugin_utils.run.kubeadm import CONTROL_PLANE_TAINT
+from ansible_collections.evenkeel.k8s.plugins.plugin_utils.run.summary import summarise
+from ansible_collections.evenkeel.k8s.plugins.plugin_utils.run.systems import system_of
+from observations import VERSIONS, Site
+
+PROXY = "http://u:a%40b@proxy.test:3128"
+GPU = {"key": "gpu", "value": "yes", "effect": "NoSchedule"}
+
+
+def test_our_defaults_move_no_old_node_and_the_inventory_can():
+    views = Site(w2={"containerd_version": "2.1.5"}).build().add("w3").views()
+    assert views["w1"]["versions"] == VERSIONS
+    assert views["w2"]["versions"] == VERSIONS | {"containerd": "2.1.5"}
+    assert views["w3"]["versions"]["containerd"] == DEFAULT_VERSIONS["containerd"] != VERSIONS["containerd"]
+
+
+@pytest.mark.parametrize(
+    ("machine", "arch", "static"),
+    [({}, "amd64", ""), ({"architecture": "aarch64", "glibc": "2.34"}, "arm64", "static-")],
+)
+def test_release_urls(machine, arch, static):
+    mirrors = {"dl_k8s_io_url": "https://k8s.test/", "github_url": "https://git.test"}
+    site = Site("cp1", containerd_version="2.1.5", runc_version="1.3.0", cni_version="1.7.1", **mirrors)
+    site.seen["cp1"]["machine"] |= machine
+    urls = {each["name"]: (each["url"], each["checksum_url"]) for each in site.views()["cp1"]["releases"]}
+    kubelet = f"https://k8s.test/release/v1.34.3/bin/linux/{arch}/kubelet"
+    containerd = (
+        f"https://git.test/containerd/containerd/releases/download/v2.1.5/containerd-{static}2.1.5-linux-{arch}.tar.gz"
+    )
+    runc = "https://git.test/opencontainers/runc/releases/download/v1.3.0/runc"
+    assert urls["kubelet"] == (kubelet, f"{kubelet}.sha256")
+    assert urls["containerd"] == (containerd, f"{containerd}.sha256sum")
+    assert urls["runc"] == (f"{runc}.{arch}", f"{runc}.sha256sum")
+    assert urls["cni"][0].endswith(f"/v1.7.1/cni-plugins-linux-{arch}-v1.7.1.tgz")
+
+
+@pytest.mark.parametrize(
+    ("name", "like", "version", "manager"),
+    [
+        ("ubuntu", ["debian"], "22.04", "apt"),
+        ("ubuntu", ["debian"], "20.04", None),
+        ("debian", [], "", None),
+        ("rocky", ["rhel", "fedora"], "10.1", "dnf"),
+        ("ol", ["fedora"], "9.5", "dnf"),
+        ("rhel", ["fedora"], "8.10", None),
+        ("fedora", [], "42", None),
+    ],
+)
+def test_supported_systems(name, like, version, manager):
+    system = system_of({"id": name, "like": like, "version": version})
+    assert (system and system.package_manager) == manager
+
+
+def test_kubeadm_gets_the_nodes_own_name_and_addresses():
+    site = Site("cp1 cp2 Node-A1", ipv6_stack=True, cp2={"ip": "198.51.100.2", "kube_override_hostname": "second"})
+    for number, seen in enumerate(site.seen.values(), 1):
+        seen["machine"]["default_ip6"] = f"2001:db8::{number}"
+        seen["machine"]["addresses"] += [f"2001:db8::{number}", f"198.51.100.{number}"]
+    views = site.views()
+    (join,) = views["cp2"]["join_config"]
+    flags = {flag["name"]: flag["value"] for flag in join["nodeRegistration"]["kubeletExtraArgs"]}
+    assert flags == {"node-ip": "198.51.100.2,2001:db8::2", "hostname-override": "second"}
+    assert join["controlPlane"]["localAPIEndpoint"]["advertiseAddress"] == "198.51.100.2"
+    assert views["Node-A1"]["name"] == views["Node-A1"]["join_config"][0]["nodeRegistration"]["name"] == "node-a1"
+
+
+@pytest.mark.parametrize(("plugin", "at_first"), [("calico", [STARTUP_TAINT]), ("none", [GPU])])
+def test_the_users_taints_come_after_the_proof(plugin, at_first):
+    views = Site("cp1 w1", kube_network_plugin=plugin, node_taints=["gpu=yes:NoSchedule"]).views().values()
+    assert [view["join_config"][0]["nodeRegistration"]["taints"] for view in views] == [[CONTROL_PLANE_TAINT], at_first]
+    assert [view["settings"]["taints"] for view in views] == [[CONTROL_PLANE_TAINT, GPU], [GPU]]
+
+
+def test_the_proxy_reaches_containerd_downloads_and_packages_only():
+    view = Site("cp1", https_proxy=PROXY).views()["cp1"]
+    assert {name for name, part in view.items() if "proxy.test" in json.dumps(part)} == {
+        "containerd",
+        "proxy",
+        "packages",
+    }
+    assert f'HTTPS_PROXY="{PROXY}"\n' in view["containerd"]["environment"]
+    assert Site("cp1", https_proxy=PROXY, skip_http_proxy_on_os_packages=True).views()["cp1"]["packages"]["proxy"] == {}
+
+
+def test_with_no_proxy_nothing_is_written_for_one():
+    view = Site("cp1", additional_no_proxy="corp.test").views()["cp1"]
+    assert (view["containerd"]["environment"], view["proxy"]) == ("", {})
+    assert tomllib.loads(view["containerd"]["config"])["imports"] == ["/etc/containerd/conf.d/*.toml"]
+
+
+def test_only_a_new_control_plane_changes_the_balancer_or_moves_dns():
+    site = Site().build().unplug("cp3").add("w3")
+    view = site.cluster_view()
+    assert view["apiservers"] == {f"cp{number}": f"192.0.2.{number}:6443" for number in (1, 2, 3)}
+    assert (view["spreads_dns"], view["shares_certificates"]) == (False, False)
+    view = Site("cp1").build().add("cp2").cluster_view()
+    assert (list(view["apiservers"]), view["spreads_dns"], view["shares_certificates"]) == (["cp1", "cp2"], True, True)
+
+
+def test_etcds_ports_are_tried_both_ways_before_a_member_is_added():
+    ports = Site("cp1").build().add("cp2").views()["cp2"]["ports"]
+    assert ("192.0.2.2", 2380) in [(each["address"], each["port"]) for each in ports["inbound"]]
+    assert ("192.0.2.1", 2380) in [(each["address"], each["port"]) for each in ports["outbound"]]
+
+
+def summary(newcomers=(), failures=None, check_mode=False, **journals):
+    journals = {label: [entry.split() for entry in entries] for label, entries in journals.items()}
+    text = summarise(list(newcomers), journals, failures or {}, check_mode=check_mode)
+    return [line.strip() for line in text.splitlines()[1:]]
+
+
+def test_the_summary_of_a_run_with_nothing_to_do():
+    assert summary(w1=[]) == ["No nodes to add.", "No restarts."]
+
+
+def test_a_new_nodes_services_are_no_restarts():
+    assert summary(["w2"], w2=["restart containerd", "node w2"]) == ["Joined: w2.", "No restarts."]
+
+
+def test_a_pending_restart_says_how_to_have_it():
+    _, changed, restarts, pending = summary(w1=["pending containerd", "file proxy.env"])
+    assert (changed, restarts) == ("Changed settings on: w1.", "No restarts.")
+    assert "containerd on w1" in pending
+    assert pending.endswith("-e containerd_restart_pending=true")
+
+
+def test_check_mode_predicts():
+    lines = summary(["w2"], check_mode=True, w1=["deferred kubelet", "restart kubelet"], w2=[])
+    assert lines == ["Would join: w2.", "Would restart kubelet on w1."]
+
+
+def test_a_run_that_stops_says_what_is_left():
+    owed = ["deferred containerd"]
+    assert summary(["w3"], {"w1": "it broke"}, w1=owed, w2=owed, w3=[]) == [
+        "Not finished, because the run stopped: w3.",
+        "Still to restart: containerd on w1, w2.",
+        "Failed on w1: it broke",
+    ]
+
+
+def test_a_long_list_is_cut():
+    workers = {f"w{number:03}": [] for number in range(100)}
+    assert summary(workers, check_mode=True, **workers)[0].endswith("w019 and 80 more.")
