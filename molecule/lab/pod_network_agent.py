@@ -105,7 +105,7 @@ def change_routes(installed: dict[str, str], wanted: dict[str, str]) -> None:
         f"route replace {pod_range} via {address}\n" for pod_range, address in wanted.items() - installed.items()
     ]
     # One node on a subnet that we cannot reach must not cost the routes to the others.
-    subprocess.run(["ip", "-force", "-batch", "-"], input="".join(commands), text=True, check=False)
+    subprocess.run(["/usr/bin/ip", "-force", "-batch", "-"], input="".join(commands), text=True, check=False)
 
 
 def report_network_available(name: str) -> bool:

@@ -10,6 +10,10 @@
   tasks:
     - name: Restart the node's services
       block:
+        - name: Install a new runtime
+          ansible.builtin.import_role: {name: evenkeel.k8s.host, tasks_from: programs}
+          when: evenkeel_node.held_releases | length > 0
+
         - name: Apply the new settings
           ansible.builtin.import_tasks: tasks/services.yml
 

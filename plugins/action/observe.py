@@ -5,7 +5,7 @@ import time
 from ansible.constants import config
 from ansible.plugins.action import VariableLayer
 
-from ..plugin_utils.node_action import NodeAction
+from ..plugin_utils.node_action import NodeAction, display
 from ..plugin_utils.run.state import Json
 
 
@@ -23,6 +23,7 @@ class ActionModule(NodeAction):
         result = self.execute(self._task.args | arguments)
         if result.get("failed"):
             seen: Json = {"error": " ".join(filter(None, (result["msg"], result.get("module_stderr")))).strip()}
+            display.display(f"{label}: {seen['error']}")
         else:
             seen = result["seen"]
             seen["clock"] = [seen["time"] - time.time(), seen["time"] - before]

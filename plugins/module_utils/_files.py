@@ -16,7 +16,8 @@ from ._task import Task
 # Ansible masks the secrets of this run. These catch the ones that it was never told, such as the last password.
 _SECRET_SHAPES = (
     re.compile(r"(?<=://)[^/\s]+(?=@)"),
-    re.compile(r"(?i)(?:(?<=password = )|(?<=authorization\" = )).*"),
+    re.compile(r"(?<=password = ).*"),
+    re.compile(r"(?<=\.header\]\n).+(?:\n.+)*"),
     re.compile(r"\b[a-z0-9]{6}\.[a-z0-9]{16}\b"),
     re.compile(r"(?s)-----BEGIN [A-Z ]*PRIVATE KEY-----.*?-----END [A-Z ]*PRIVATE KEY-----"),
 )

@@ -104,6 +104,11 @@ def _launch(arguments: Sequence[str], config: Sequence[Json]) -> int:
             ).pid
 
 
+def _with_first_error(job: Json, reason: str) -> str:
+    first = job.setdefault("first_error", reason)
+    return reason if reason == first else f"{reason}\nThe first attempt said: {first}"
+
+
 def run(
     task: Task, what: str, arguments: Callable[[], Sequence[str] | None], config: Sequence[Json], patience: Patience
 ) -> None:
@@ -112,24 +117,24 @@ def run(
 
     def attempt() -> None:
         if job["pid"] is None:
+            expect_idle()
             wanted = arguments()
             if wanted is None or not task.change("kubeadm", what):
                 return
             job["pid"] = _launch(wanted, config)
+            job["seconds"] = task.poller.seconds_left
             task.poller.progress.pop(what, None)
         try:
-            task.wait(what, expect_idle, Patience(patience.timeout, delay=0.05))
-        except ClusterError:
+            task.wait(what, expect_idle, Patience(job["seconds"], delay=0.05))
+        except ClusterError as error:
             with contextlib.suppress(ProcessLookupError):
                 os.killpg(job["pid"], signal.SIGKILL)
             CONFIG.unlink(missing_ok=True)
-            raise
+            raise ClusterError(_with_first_error(job, str(error))) from error
         job["pid"] = None
         if read(_STATUS).strip() != "0":
             reason = explain(read(LOG))
-            first = job.setdefault("first_error", reason)
-            error = ClusterError if _BEYOND_RETRY.search(reason) else NotYetError
-            raise error(reason if reason == first else f"{reason}\nThe first attempt said: {first}")
+            raise (ClusterError if _BEYOND_RETRY.search(reason) else NotYetError)(_with_first_error(job, reason))
 
     if not job["done"]:
         task.wait(f"{what} to succeed", attempt, patience)

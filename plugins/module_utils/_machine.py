@@ -45,14 +45,19 @@ def default_address(routes: list[Json], links: list[Json], family: str) -> str |
 
 
 def network() -> Json:
-    links = _ip("address")
+    links, routes6 = _ip("address"), _ip("-6", "route", "show", "default")
+    advertised = {route["dev"] for route in routes6 if route.get("protocol") == "ra" and "dev" in route}
     sockets = [line.split() for name in ("tcp", "tcp6") for line in read(Path("/proc/net", name)).splitlines()[1:]]
     return {
         "addresses": [
             address["local"] for link in links for address in link["addr_info"] if address["scope"] == "global"
         ],
         "default_ip": default_address(_ip("-4", "route", "show", "default"), links, "inet"),
-        "default_ip6": default_address(_ip("-6", "route", "show", "default"), links, "inet6"),
+        "default_ip6": default_address(routes6, links, "inet6"),
+        # Where a network manager takes the advertisements instead of the kernel, this setting is 0.
+        "kernel_takes_advertisements": sorted(
+            name for name in advertised if read(Path("/proc/sys/net/ipv6/conf", name, "accept_ra")).strip() != "0"
+        ),
         "listening": sorted({int(fields[1].rpartition(":")[2], 16) for fields in sockets if fields[3] == _LISTENING}),
     }
 
@@ -91,6 +96,7 @@ def fsync_milliseconds(directory: Path) -> float:
 def describe(storage_dir: str) -> Json:
     release = os_release()
     zram = next((Path(path) for path in _ZRAM_CONFIGS if Path(path).exists()), Path(os.devnull))
+    containerd, kernel = _systemd.inspect("containerd"), os.uname().release
     resolved = Path("/run/systemd/resolve/resolv.conf")
     return {
         "os": {
@@ -116,6 +122,10 @@ def describe(storage_dir: str) -> Json:
         "resolv_conf": str(resolved)
         if "127.0.0.53" in read(Path("/etc/resolv.conf")) and resolved.exists()
         else "/etc/resolv.conf",
-        "has_containerd": Path("/etc/containerd/config.toml").exists() or _systemd.inspect("containerd").exists,
+        "has_containerd": Path("/etc/containerd/config.toml").exists() or containerd.exists,
+        "runs_containerd": containerd.running,
+        "kernel": kernel,
+        "has_bridge_filter": Path("/proc/sys/net/bridge").exists()
+        or any(Path("/lib/modules", kernel).glob("kernel/net/bridge/br_netfilter*")),
         **network(),
     }

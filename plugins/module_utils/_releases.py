@@ -12,6 +12,7 @@ from typing import IO
 from urllib.parse import urlsplit
 
 from ._downloads import Downloader, published_checksum, save_verified
+from ._errors import ClusterError
 from ._files import read_json, write_json
 from ._paths import RELEASES
 from ._task import Json
@@ -55,6 +56,18 @@ def _fetch(release: Json, downloader: Downloader, stream: IO[bytes]) -> str:
     return checksum
 
 
+def _extract(download: IO[bytes], patterns: list[str], directory: Path, targets: list[Path]) -> None:
+    with tarfile.open(fileobj=download) as archive:
+        for member in archive:
+            name = PurePosixPath(member.name).name
+            is_program = member.isfile() and member.mode & 0o100
+            content = archive.extractfile(member) if is_program else None
+            if content and any(fnmatch.fnmatch(name, pattern) for pattern in patterns):
+                targets.append(directory / name)
+                with _staging_path(targets[-1]).open("wb") as stream:
+                    shutil.copyfileobj(content, stream, 1 << 20)
+
+
 def _stage(release: Json, downloader: Downloader, targets: list[Path]) -> str:
     """Leave the release's files beside their targets, list those in `targets`, and return the checksum."""
     directory = Path(release["directory"])
@@ -66,19 +79,13 @@ def _stage(release: Json, downloader: Downloader, targets: list[Path]) -> str:
     with tempfile.TemporaryFile(dir=directory) as download:
         checksum = _fetch(release, downloader, download)
         download.seek(0)
-        with tarfile.open(fileobj=download) as archive:
-            for member in archive:
-                name = PurePosixPath(member.name).name
-                wanted = (
-                    member.isfile()
-                    and member.mode & 0o100
-                    and any(fnmatch.fnmatch(name, each) for each in release["members"])
-                )
-                content = archive.extractfile(member) if wanted else None
-                if content:
-                    targets.append(directory / name)
-                    with _staging_path(targets[-1]).open("wb") as stream:
-                        shutil.copyfileobj(content, stream, 1 << 20)
+        try:
+            _extract(download, release["members"], directory, targets)
+        except tarfile.TarError as error:
+            raise ClusterError(f"The download of {release['name']} is not a tar archive.") from error
+    for pattern in release["members"]:
+        if not any(fnmatch.fnmatch(target.name, pattern) for target in targets):
+            raise ClusterError(f"The archive of {release['name']} holds no program named {pattern}.")
     return checksum
 
 

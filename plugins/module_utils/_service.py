@@ -65,12 +65,14 @@ class Service:
             # Untried settings stay off the disk, or a reboot would load them on every node at once.
             return
         wanted = self._wanted_files(files, wanted_digests)
-        previous = [File.on_disk(file.path) for file in wanted]
-        self._install(unit, wanted, previous)
-        if step == "start" and start and self.task.change("start", self.name):
-            self._bring_up("start")
-        if step == "restart" and self.task.change("restart", self.name):
-            self._restart_or_put_back(previous)
+        found = [File.on_disk(file.path) for file in wanted]
+        if step == "restart" and not (self.task.check_mode or self._fallback.exists()):
+            write_json(self._fallback, [[str(file.path), file.content, file.mode] for file in found])
+        self._install(unit, wanted, found)
+        if (step == "restart" or (step == "start" and start)) and self.task.change(step, self.name):
+            self._bring_up_or_put_back(step)
+        if not self.task.check_mode:
+            self._fallback.unlink(missing_ok=True)
         self._reload(
             [file["content"] for file in files if file["effect"] == "reload"], fresh=step in ("start", "restart")
         )
@@ -78,6 +80,11 @@ class Service:
     @property
     def _inventory(self) -> Path:
         return STATE / f"{self.name}.files.json"
+
+    @property
+    def _fallback(self) -> Path:
+        """The files that last worked, kept until the new ones have."""
+        return STATE / f"{self.name}.fallback.json"
 
     def _wanted_files(self, files: list[Json], wanted_digests: dict[str, str]) -> list[File]:
         wanted = [File(Path(file["path"]), file["content"], int(file["mode"], 8)) for file in files if file["content"]]
@@ -87,16 +94,22 @@ class Service:
         stamp_file = File(UNITS / f"{self.name}.service.d/evenkeel.conf", f"[Service]\n{stamp}")
         return [*(File(Path(path)) for path in sorted(no_longer - {str(stamp_file.path)})), *wanted, stamp_file]
 
-    def _install(self, unit: _systemd.Unit, wanted: list[File], previous: list[File]) -> None:
-        differs = wanted != previous
-        if differs and not self.task.check_mode:
-            write_json(self._inventory, [str(file.path) for file in wanted])
+    def _install(self, unit: _systemd.Unit, wanted: list[File], found: list[File]) -> None:
+        differs = wanted != found
+        if differs:
+            self._own(wanted)
         for file in wanted:
             file.ensure(self.task)
+        if not all(file.content for file in wanted):
+            self._own([file for file in wanted if file.content])
         if not unit.enabled and self.task.change("enable", self.name):
             _systemd.systemctl("enable", self.name)
         elif (differs or unit.needs_reload) and not self.task.check_mode:
             _systemd.systemctl("daemon-reload")
+
+    def _own(self, files: list[File]) -> None:
+        if not self.task.check_mode:
+            write_json(self._inventory, [str(file.path) for file in files])
 
     def _bring_up(self, verb: str) -> None:
         url = self.health_url
@@ -108,14 +121,19 @@ class Service:
             log = redact(last_lines(_systemd.journal(self.name, 40), 8))
             raise ClusterError(f"{self.name} did not come up. {error}\n{log}") from error
 
-    def _restart_or_put_back(self, previous: list[File]) -> None:
+    def _bring_up_or_put_back(self, verb: str) -> None:
         try:
-            self._bring_up("restart")
+            self._bring_up(verb)
         except ClusterError as error:
+            previous = [File(Path(path), content, mode) for path, content, mode in read_json(self._fallback)]
+            if not previous:
+                raise
             for file in previous:
                 file.save()
+            self._own([file for file in previous if file.content])
             _systemd.systemctl("daemon-reload")
             self._bring_up("restart")
+            self._fallback.unlink()
             raise ClusterError(f"{error}\nIts previous settings are back, and it runs again.") from error
 
     def _reload(self, contents: list[str], *, fresh: bool) -> None:

@@ -15,7 +15,9 @@ options:
   ca_cert: {description: "The CA as PEM text, in place of O(ca_path), for a host that has no such file yet.", type: str}
   timeout: {description: Seconds for the whole wait., type: float, default: 600}
   retries:
-    description: Failed attempts allowed after the first failure. No limit by default. Whichever limit comes first ends the wait.
+    description:
+      - Failed attempts allowed after the first failure.
+      - No limit by default. Whichever limit comes first ends the wait.
     type: int
   delay: {description: Seconds after a failed attempt., type: float, default: 1}
   request_timeout: {description: Seconds for one whole attempt., type: float, default: 5}
@@ -49,9 +51,12 @@ from ..module_utils._task import Json, Task, run_module
 
 def wait(task: Task) -> Json:
     ca_path = task.params["ca_path"]
-    ca_cert = task.params["ca_cert"] or read(Path(ca_path))
+    try:
+        ca_cert = read(Path(ca_path)) if ca_path else task.params["ca_cert"]
+    except OSError as error:
+        raise ClusterError(f"Cannot read ca_path: {error}") from error
     if not ca_cert:
-        raise ClusterError(f"ca_path {ca_path} is missing or empty.")
+        raise ClusterError(f"ca_path {ca_path} is missing or empty." if ca_path else "The CA is empty.")
     return wait_for_apiserver(task.poller, task.params["url"], ca_cert, task.params)
 
 

@@ -11,7 +11,11 @@ options:
   uid: {description: The UID of a pod on this node., type: str, required: true}
   name: {description: The name to resolve., type: str, required: true}
   service: {description: The address of the DNS Service., type: str, required: true}
-  replicas: {description: Addresses of CoreDNS pods. One of each family must answer., type: list, elements: str, required: true}
+  replicas:
+    description: Addresses of CoreDNS pods. One of each family must answer.
+    type: list
+    elements: str
+    required: true
   timeout: {description: Seconds for the whole wait., type: float, required: true}
 """
 

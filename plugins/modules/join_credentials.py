@@ -8,9 +8,15 @@ short_description: Make or delete the short-lived secrets that a join needs
 description: [Internal. Runs on a control plane. Whatever a killed run leaves behind expires within 15 minutes.]
 extends_documentation_fragment: [evenkeel.k8s._task]
 options:
-  kind: {description: "What to make: a bootstrap token, or an encrypted upload of the certificates.", type: str, choices: [token, certificates]}
+  kind:
+    description: "What to make: a bootstrap token, or an encrypted upload of the certificates."
+    type: str
+    choices: [token, certificates]
   config: {description: "kubeadm's configuration, for the upload.", type: list, elements: dict}
-  revoke: {description: The RV(objects) of an earlier call. They are deleted and nothing is made., type: list, elements: str}
+  revoke:
+    description: The RV(objects) of an earlier call. They are deleted and nothing is made.
+    type: list
+    elements: str
 """
 
 EXAMPLES = ""

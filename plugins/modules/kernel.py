@@ -9,7 +9,7 @@ description: [Internal.]
 extends_documentation_fragment: [evenkeel.k8s._task]
 options:
   modules: {description: Modules to load unless they are built in., type: list, elements: str, required: true}
-  sysctls: {description: Names and values., type: dict, required: true}
+  sysctls: {description: Paths under C(/proc/sys) and their values., type: dict, required: true}
 """
 
 EXAMPLES = ""
@@ -30,6 +30,7 @@ def is_loaded(module: str) -> bool:
     # A built-in module with no parameters is missing from /sys/module.
     signs = {
         "br_netfilter": Path("/proc/sys/net/bridge").exists(),
+        "nf_conntrack": Path("/proc/sys/net/netfilter/nf_conntrack_max").exists(),
         "overlay": "overlay" in read(Path("/proc/filesystems")),
     }
     return signs.get(module) or Path("/sys/module", module).exists()
@@ -43,7 +44,7 @@ def converge(task: Task) -> None:
         if not is_loaded(module) and task.change("module", module):
             run(["modprobe", module])
     for name, value in sysctls.items():
-        setting = Path("/proc/sys", *name.split("."))
+        setting = Path("/proc/sys", name)
         if read(setting).strip() != str(value) and task.change("sysctl", name, read(setting), f"{value}\n"):
             setting.write_text(str(value))
 

@@ -7,7 +7,7 @@ module: kubeadm_join
 short_description: Join this host to a cluster, or resume its join
 description:
   - Runs C(kubeadm join) with no proxy variable, and retries a passing failure with back-off.
-  - A C(JoinConfiguration) with C(controlPlane) makes the host a control plane. The module adds the C(discovery) section.
+  - A C(JoinConfiguration) with C(controlPlane) makes a control plane. The module adds the C(discovery) section.
   - Refuses a host that belongs to another cluster, leaves a joined node alone, and never deletes etcd's data.
 extends_documentation_fragment: [evenkeel.k8s._task, evenkeel.k8s._task.kubeadm]
 options:
@@ -16,7 +16,9 @@ options:
   token: {description: A bootstrap token., type: str, required: true}
   certificate_key: {description: "The key of the uploaded certificates, for a control plane.", type: str}
   registered:
-    description: Whether the cluster has this Node. If not, a kubelet that joined earlier is restarted, to register again.
+    description:
+      - Whether the cluster has this Node.
+      - If not, a kubelet that joined earlier is restarted, to register again.
     type: bool
     default: true
   stage:

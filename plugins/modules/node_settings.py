@@ -37,16 +37,18 @@ def converge(task: Task) -> None:
         node = api.get(f"{NODES}/{name}")
         expect_state(node, "registered")
         patch = settings_patch(node, task.params["labels"], task.params["taints"], task.params["annotations"])
+        if not task.check_mode:
+            _probe.remove(api, name)
         if not patch:
             return
         labels = node["metadata"].get("labels", {})
         before = describe(labels, node["spec"].get("taints", []))
         after = describe({**labels, **patch["metadata"]["labels"]}, patch["spec"]["taints"])
         if task.change("node", name, before, after):
-            _probe.remove(api, name)
             api.patch(f"{NODES}/{name}", patch)
 
     task.wait(f"the labels and taints of {name}", attempt)
+    task.note("admitted", name)
 
 
 def main() -> None:

@@ -9,9 +9,14 @@ description:
   - Runs on a control plane, and asks that host's own apiserver. It changes nothing, and waits in check mode too.
 extends_documentation_fragment: [evenkeel.k8s._task]
 options:
-  name: {description: "The Node's name, which need not be its hostname. It is read in lower case.", type: str, required: true}
+  name:
+    description: The Node's name, which need not be its hostname. It is read in lower case.
+    type: str
+    required: true
   state:
-    description: V(registered) needs the Node to exist. V(ready) also needs it Ready, with its network not marked unavailable.
+    description:
+      - V(registered) needs the Node to exist.
+      - V(ready) also needs it Ready, with its network not marked unavailable.
     type: str
     choices: [registered, ready]
     default: ready

@@ -16,7 +16,10 @@ options:
 EXAMPLES = ""
 RETURN = r"""
 uid: {description: The pod's UID., returned: success, type: str}
-replicas: {description: "Addresses of CoreDNS pods: those on other nodes, if there are any.", returned: success, type: list}
+replicas:
+  description: "Addresses of CoreDNS pods: those on other nodes, if there are any."
+  returned: success
+  type: list
 """
 
 from ..module_utils import _coredns, _probe

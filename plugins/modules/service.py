@@ -21,7 +21,11 @@ options:
       path: {description: Where it goes., type: str, required: true}
       content: {description: Its text. Empty means absent., type: str, required: true}
       mode: {description: Its permissions., type: str, default: "0644"}
-      effect: {description: What makes a change take effect., type: str, choices: [restart, reload, none], default: restart}
+      effect:
+        description: What makes a change take effect.
+        type: str
+        choices: [restart, reload, none]
+        default: restart
       without_members: {description: Its text with the cluster's members left out., type: str}
   version: {description: The program's version. A change needs a restart., type: str}
   start: {description: Whether to start it if it is stopped., type: bool, default: true}

@@ -73,7 +73,8 @@ def test_pods_talk_in_both_families():
 
 def test_a_mirror_and_another_tools_drop_in_restart_nothing():
     drop_in = "/etc/containerd/conf.d/99-gpu.toml"
-    text = 'version = 3\n[plugins."io.containerd.cri.v1.runtime".containerd.runtimes.theirs]\nruntime_type = "io.containerd.runc.v2"\n'
+    table = 'plugins."io.containerd.cri.v1.runtime".containerd.runtimes.theirs'
+    text = f'version = 3\n[{table}]\nruntime_type = "io.containerd.runc.v2"\n'
     Host("w1").write(drop_in, text)
     mirror = {"prefix": "mirrored.lab.test", "mirrors": [{"host": "https://registry.k8s.io"}]}
     inventory.set_group_vars(containerd_registries_mirrors=[mirror])
@@ -91,9 +92,8 @@ def test_a_group_gets_its_own_runtime():
     inventory.add("w1", "gpu")
     runtime = {"name": "gpu", "type": "io.containerd.runc.v2", "options": {"BinaryName": "/usr/local/bin/gpu-runc"}}
     inventory.set_group_vars("gpu", containerd_additional_runtimes=[runtime], containerd_default_runtime="gpu")
-    Host("w1").shell(
-        "printf '#!/bin/sh\\ntouch /run/gpu-used\\nexec /usr/local/bin/runc \"$@\"\\n' | install /dev/stdin /usr/local/bin/gpu-runc"
-    )
+    Host("w1").write("/usr/local/bin/gpu-runc", '#!/bin/sh\ntouch /run/gpu-used\nexec /usr/local/bin/runc "$@"\n')
+    Host("w1").path("/usr/local/bin/gpu-runc").chmod(0o755)
 
     assert "Restarted containerd on w1." in Playbook("cluster").succeeds().summary
 

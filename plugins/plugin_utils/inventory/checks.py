@@ -13,11 +13,11 @@ from .derive import DNS_SERVICE_INDEX
 from .findings import Findings, some_of
 from .groups import CLUSTER, CONTROL_PLANE, OLD_NAMES, WORKERS, Groups
 from .settings import Cluster, Node
+from .versions import RELEASES, minor_of, numbers
 
 MAX_NAME_LENGTH = 63  # The name is also the value of the kubernetes.io/hostname label.
 MAX_SHARE_BITS = 16  # kube-controller-manager cuts a range into at most 2**16 shares.
 MIN_HEARTBEATS_PER_ELECTION = 5
-OLDEST_CONTAINERD = (2, 1)  # Before it, a drop-in replaces a whole section of our configuration.
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,7 @@ class Checks:
         self._ranges()
         self._etcd_timing()
         self._proxy()
+        self._kube_proxy()
         self._runtimes()
 
     def _control_planes(self) -> None:
@@ -167,11 +168,19 @@ class Checks:
             remedy = "Downloads and image pulls over HTTPS will not use the proxy; set https_proxy too."
             self.warnings.add("http_proxy is set without https_proxy", remedy, http_only)
 
+    def _kube_proxy(self) -> None:
+        if self.cluster["kube_proxy_remove"] and (plugin := self.cluster["kube_network_plugin"]) in (
+            "calico",
+            "flannel",
+        ):
+            self.mistakes.about("kube_proxy_remove", True, f"Services need kube-proxy with {plugin}; set it to false.")
+
     def _runtimes(self) -> None:
+        release = RELEASES.get(minor_of(self.cluster["kube_version"] or ""))
         for host, node in self.nodes.items():
             version = node["containerd_version"]
-            if version and tuple(map(int, version.split(".")[:2])) < OLDEST_CONTAINERD:
-                remedy = f"Use {'.'.join(map(str, OLDEST_CONTAINERD))} or later, or leave it unset."
+            if version and release and numbers(version) < numbers(release.oldest_containerd):
+                remedy = f"This Kubernetes version needs {release.oldest_containerd} or later."
                 self.mistakes.about("containerd_version", version, remedy, [host])
             default, others = node["containerd_default_runtime"], node["containerd_additional_runtimes"]
             if default not in (None, "runc") and others is not None and all(each["name"] != default for each in others):

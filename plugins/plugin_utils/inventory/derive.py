@@ -8,7 +8,7 @@ from netaddr import IPNetwork
 from . import no_proxy
 from .addresses import as_ip, join_host_port
 from .settings import LOCAL_ENDPOINT, Cluster, Node
-from .versions import PAUSE_TAGS, minor_of
+from .versions import RELEASES, minor_of
 
 DNS_SERVICE_INDEX = 10  # kubeadm's choice
 
@@ -42,19 +42,17 @@ def _member_exemptions(nodes: dict[str, Node], exclude_workers: bool) -> Iterato
 def derive_cluster(settings: dict[str, Any], nodes: dict[str, Node]) -> Cluster:
     host, port = _endpoint(settings)
     services = IPNetwork(settings["kube_service_addresses"] or "0.0.0.0/0")
-    pause_tag = PAUSE_TAGS.get(minor_of(settings["kube_version"] or ""))
-    prefix = "apiserver_wait_"
+    release = RELEASES.get(minor_of(settings["kube_version"] or ""))
     cluster = settings | {
         "dns_domain": settings["dns_domain"] or settings["cluster_name"],
         "endpoint_host": host,
         "endpoint_port": port,
         "endpoint": join_host_port(host, port),
         "local_load_balancer": not settings["loadbalancer_apiserver"],
-        "apiserver_wait": {name.removeprefix(prefix): settings[name] for name in settings if name.startswith(prefix)},
         "pod_ranges": _ranges(settings, "kube_pods_subnet"),
         "service_ranges": _ranges(settings, "kube_service_addresses"),
         "dns_service_ip": str(services[min(DNS_SERVICE_INDEX, services.size - 1)]),
-        "pause_image": f"{settings['kube_image_repo']}/pause:{pause_tag}",
+        "pause_image": f"{settings['kube_image_repo']}/pause:{release and release.pause_tag}",
         "control_planes": sorted(host for host, node in nodes.items() if node["control_plane"]),
         "has_workers": any(node["worker"] for node in nodes.values()),
     }

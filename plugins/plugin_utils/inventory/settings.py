@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated, Any, TypedDict, get_type_hints
 
+from ...module_utils._apiserver_wait import WAIT_OPTIONS
 from . import addresses, containerd, kubernetes, no_proxy, values
 from .addresses import LoadBalancer, cidr, image_repository, url
 from .values import Parser, boolean, checksum, choice, integer, list_of, seconds, version
@@ -169,13 +170,21 @@ class ClusterSettings(TypedDict):
         ),
     ]
 
-    apiserver_wait_timeout: Annotated[float, Setting(seconds(), "Seconds for a whole wait for the apiserver.", 600)]
+    apiserver_wait_timeout: Annotated[
+        float, Setting(seconds(), "Seconds for a whole wait for the apiserver.", WAIT_OPTIONS["timeout"]["default"])
+    ]
     apiserver_wait_retries: Annotated[
         int | None, Setting(integer(0), "Failed attempts allowed after the first failure. When unset, no limit.")
     ]
-    apiserver_wait_delay: Annotated[float, Setting(seconds(allow_zero=True), "Seconds after a failed attempt.", 1)]
-    apiserver_wait_request_timeout: Annotated[float, Setting(seconds(), "Seconds for one whole attempt.", 5)]
-    apiserver_wait_successes: Annotated[int, Setting(integer(1), "Good answers needed in a row.", 3)]
+    apiserver_wait_delay: Annotated[
+        float, Setting(seconds(allow_zero=True), "Seconds after a failed attempt.", WAIT_OPTIONS["delay"]["default"])
+    ]
+    apiserver_wait_request_timeout: Annotated[
+        float, Setting(seconds(), "Seconds for one whole attempt.", WAIT_OPTIONS["request_timeout"]["default"])
+    ]
+    apiserver_wait_successes: Annotated[
+        int, Setting(integer(1), "Good answers needed in a row.", WAIT_OPTIONS["successes"]["default"])
+    ]
     kubeadm_timeout: Annotated[
         float, Setting(seconds(), "Seconds for one stage of init or join, retries included.", 600)
     ]
@@ -275,7 +284,6 @@ class Cluster(ClusterSettings):
     endpoint_port: int
     endpoint: str
     local_load_balancer: bool
-    apiserver_wait: dict[str, float | None]
     pod_ranges: list[str]
     service_ranges: list[str]
     dns_service_ip: str

@@ -8,7 +8,7 @@ from typing import Any
 
 import yaml
 
-from .versions import PAUSE_TAGS, SUPPORTED_MINORS, minor_of
+from .versions import RELEASES, SUPPORTED_MINORS, minor_of
 
 type Parser[T] = Callable[[Any], T]
 
@@ -106,7 +106,7 @@ def version(value: object) -> str:
 
 
 def kubernetes_version(value: object) -> str:
-    if minor_of(parsed := version(value)) not in PAUSE_TAGS or "-" in parsed:
+    if minor_of(parsed := version(value)) not in RELEASES or "-" in parsed:
         raise Invalid(f"It is not supported; use a release of Kubernetes {SUPPORTED_MINORS}.")
     return parsed
 

@@ -1,16 +1,28 @@
 """The releases that the collection supports and installs."""
 
-# The supported Kubernetes minors, each with the pause image tag that its kubeadm expects.
-PAUSE_TAGS = {
-    "1.33": "3.10",
-    "1.34": "3.10.1",
-    "1.35": "3.10.1",
-    "1.36": "3.10.2",
-    "1.37": "3.10.2",
-    "1.38": "3.10.2",
+import re
+from typing import NamedTuple
+
+
+class Release(NamedTuple):
+    pause_tag: str
+    # Never below 2.1: before it, a drop-in replaces a whole section of our configuration.
+    oldest_containerd: str
+    runs_on_cgroup_v1: bool = False
+    annotates_cri_socket: bool = False
+
+
+# All that differs between the supported Kubernetes minors.
+RELEASES = {
+    "1.33": Release("3.10", "2.1.0", runs_on_cgroup_v1=True, annotates_cri_socket=True),
+    "1.34": Release("3.10.1", "2.1.3", runs_on_cgroup_v1=True),
+    "1.35": Release("3.10.1", "2.1.5"),
+    "1.36": Release("3.10.2", "2.2.0"),
+    "1.37": Release("3.10.2", "2.2.0"),
+    "1.38": Release("3.10.2", "2.2.0"),
 }
 
-SUPPORTED_MINORS = f"{min(PAUSE_TAGS)} to {max(PAUSE_TAGS)}"
+SUPPORTED_MINORS = f"{min(RELEASES)} to {max(RELEASES)}"
 
 # Not defaults of the variables: a node that is already there keeps what it runs.
 DEFAULT_VERSIONS = {"containerd": "2.3.4", "runc": "1.4.3", "cni": "1.9.1", "calico": "3.32.1", "flannel": "0.28.9"}
@@ -18,3 +30,7 @@ DEFAULT_VERSIONS = {"containerd": "2.3.4", "runc": "1.4.3", "cni": "1.9.1", "cal
 
 def minor_of(version: str) -> str:
     return version.rpartition(".")[0]
+
+
+def numbers(version: str) -> tuple[int, ...]:
+    return tuple(map(int, re.findall(r"\d+", version)))

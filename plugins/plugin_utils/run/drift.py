@@ -79,4 +79,4 @@ def differences(mode: Mode, cluster: Cluster, live: Json) -> Iterator[str]:
     pairs |= {name: (record[name], live["record"].get(name, record[name])) for name in recorded}
     for name, (asked, has) in pairs.items():
         if asked != has:
-            yield f"{name} is {asked} in the inventory and {has} in the cluster. It cannot change in place: set it back."
+            yield f"{name} is {asked} in the inventory and {has} in the cluster. It cannot change: set it back."

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from ..inventory.findings import some_of
 from ..inventory.overlaps import find_overlaps
+from ..inventory.settings import Cluster
 from . import drift, preflight
 from .hosts import Host, reached
 from .state import Inventory, Json, Mode
@@ -28,24 +29,26 @@ class Plan:
         return [self.hosts[label] for label in self.newcomers if self.hosts[label].node["control_plane"]]
 
 
+def _has_finished_joining(cluster: Cluster, node: Json | None) -> bool:
+    """The start-up taint marks a worker's unfinished join. With no pod network of ours there is none."""
+    return bool(node and not node["tainted"] and (node["admitted"] or cluster["kube_network_plugin"] != "none"))
+
+
 def unjoined_workers(inventory: Inventory, live: Json) -> list[str]:
-    """Who is new, by the cluster's word alone: the start-up taint marks a join that did not finish."""
-    nodes = inventory["nodes"]
-    return [
-        label
-        for label in inventory["limit"]
-        if not nodes[label]["control_plane"] and live["nodes"].get(nodes[label]["name"], {"tainted": True})["tainted"]
-    ]
+    """Who is new, by the cluster's word alone."""
+    workers = [label for label in inventory["limit"] if not inventory["nodes"][label]["control_plane"]]
+    nodes = {label: live["nodes"].get(inventory["nodes"][label]["name"]) for label in workers}
+    return [label for label, node in nodes.items() if not _has_finished_joining(inventory["cluster"], node)]
 
 
-def _is_member(host: Host, found: Survey) -> bool:
+def _is_member(cluster: Cluster, host: Host, found: Survey) -> bool:
     node = found.live["nodes"].get(host.node["name"])
     if not node or not host.has_kubelet:
         return False
     if host.node["control_plane"]:
         member = found.member_at(host.address)
         return bool(node["admitted"] and host.seen["etcd_data"] and member and not member["learner"])
-    return not node["tainted"]
+    return _has_finished_joining(cluster, node)
 
 
 def refuse(heading: str, lines: list[str]) -> None:
@@ -86,6 +89,8 @@ def _findings(inventory: Inventory, plan: Plan) -> dict[str, list[str]]:
             if namesake and namesake["ready"] and host.address not in namesake["addresses"]:
                 where = ", ".join(namesake["addresses"])
                 findings[label].append(f"A Ready node named {name} runs at {where}. Give this host another name.")
+            elif namesake and namesake["control_plane"] and not host.node["control_plane"]:
+                findings[label].append(f"A control plane of the cluster is named {name}. Give this host another name.")
             if holders.get(host.address, name) != name:
                 findings[label].append(
                     f"The Ready node {holders[host.address]} has its address, {host.address}. Correct `ip`."
@@ -97,11 +102,13 @@ def _findings(inventory: Inventory, plan: Plan) -> dict[str, list[str]]:
 
 def _preflight(mode: Mode, inventory: Inventory, plan: Plan) -> None:
     findings = _findings(inventory, plan)
-    addresses = {label: [plan.hosts[label].address, plan.hosts[label].address6] for label in plan.newcomers}
-    overlaps = find_overlaps(inventory["cluster"], addresses)
+    addresses = {label: [node["ip"], node["ip6"]] for label, node in inventory["nodes"].items()}
+    for label in plan.newcomers:
+        addresses[label] = [plan.hosts[label].address, plan.hosts[label].address6]
+    overlaps = find_overlaps(inventory["cluster"], addresses) or inventory["overlaps"]
     if not plan.found.founding:
         # A running cluster has shown that it can live with its ranges.
-        plan.warnings += dict.fromkeys([*inventory["overlaps"], *overlaps])
+        plan.warnings += overlaps
         overlaps = []
     # In `scale`, one bad worker holds up no other.
     fatal = {
@@ -115,21 +122,31 @@ def _preflight(mode: Mode, inventory: Inventory, plan: Plan) -> None:
     plan.warnings += [warning for label in plan.newcomers for warning in preflight.warnings(plan.hosts[label])]
 
 
+def _own_members(host: Host, members: list[Json]) -> list[Json]:
+    """A member has no name until it has started."""
+    return [
+        each
+        for each in members
+        if each["name"] == host.node["name"] or (not each["name"] and each["address"] == host.address)
+    ]
+
+
 def _plan_etcd(plan: Plan) -> None:
-    joining = plan.new_control_planes
+    joining, members = plan.new_control_planes, plan.found.live["members"]
+    theirs = set()
     for host in joining:
-        member = plan.found.member_at(host.address)
-        if member and not host.seen["etcd_data"] and (member["learner"] or not member["alive"]):
-            plan.stale_members.append(member["id"])
-        elif host.seen["etcd_data"] and not member and not plan.found.founding:
+        own = _own_members(host, members)
+        theirs |= {member["id"] for member in own}
+        if not host.seen["etcd_data"]:
+            plan.stale_members += [member["id"] for member in own if member["learner"] or not member["alive"]]
+        elif not own and not plan.found.founding:
             raise RefusedError(
                 f"{host.label} holds the data of an etcd member that is no longer in the cluster. Wipe it."
             )
-    addresses = {host.address for host in joining}
     in_the_way = [
         f"{member['name'] or 'a learner'} at {member['address']}"
-        for member in plan.found.live["members"]
-        if member["address"] not in addresses and (member["learner"] or not member["alive"])
+        for member in members
+        if member["id"] not in theirs and (member["learner"] or not member["alive"])
     ]
     if any(not host.seen["etcd_data"] for host in joining):
         refuse(
@@ -145,7 +162,9 @@ def make_plan(mode: Mode, inventory: Inventory, seen: dict[str, Json]) -> Plan:
         if label not in plan.hosts:
             plan.problems[label] = seen[label]["error"]
         else:
-            (plan.members if _is_member(plan.hosts[label], found) else plan.newcomers).append(label)
+            (plan.members if _is_member(inventory["cluster"], plan.hosts[label], found) else plan.newcomers).append(
+                label
+            )
     _preflight(mode, inventory, plan)
     _plan_etcd(plan)
     for label in plan.members:

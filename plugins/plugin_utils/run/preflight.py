@@ -5,8 +5,9 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 
 from ..inventory.settings import Cluster
+from ..inventory.versions import RELEASES, minor_of
 from .hosts import Host
-from .systems import ARCHITECTURES, SYSTEMS, numbers, system_of
+from .systems import ARCHITECTURES, SYSTEMS, system_of
 
 KUBELET_PORT = 10250
 ETCD_PORTS = (2379, 2380)
@@ -18,7 +19,6 @@ _NEEDS = {
 _UNITS = {"cpus": "CPUs", "memory_mib": "MiB of memory", "free_mib": "MiB of free disk for containerd"}
 MAX_CLOCK_SKEW = 10
 SLOW_FSYNC_MS = 10
-CGROUP_V2_FROM = (1, 35)
 
 
 def _platform(cluster: Cluster, host: Host) -> Iterator[str]:
@@ -30,7 +30,7 @@ def _platform(cluster: Cluster, host: Host) -> Iterator[str]:
         yield f"Its architecture is {machine['architecture']}. Use an amd64 or arm64 machine."
     if not machine["systemd"]:
         yield "It did not boot with systemd. Use a host that does."
-    if machine["cgroup_version"] == 1 and numbers(cluster["kube_version"]) >= CGROUP_V2_FROM:
+    if machine["cgroup_version"] == 1 and not RELEASES[minor_of(cluster["kube_version"])].runs_on_cgroup_v1:
         yield (
             f"It uses cgroup v1, on which Kubernetes {cluster['kube_version']} does not start. "
             "Boot it with systemd.unified_cgroup_hierarchy=1."
@@ -92,7 +92,7 @@ def check_identity(host: Host, ca_cert: str) -> list[str]:
         "role": (roles[bool(record["api_url"])], roles[host.node["control_plane"]]),
     }
     return [
-        f"Its {what} is {has}, and the inventory says {wanted}. That cannot change in place: put it back, or wipe the host."
+        f"Its {what} is {has}, and the inventory says {wanted}. That cannot change: set it back, or wipe the host."
         for what, (has, wanted) in pairs.items()
         if has != wanted
     ]

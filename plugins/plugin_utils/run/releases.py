@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..inventory.settings import Cluster, Node
-from ..inventory.versions import DEFAULT_VERSIONS
+from ..inventory.versions import DEFAULT_VERSIONS, numbers
 from .state import Json
-from .systems import ARCHITECTURES, numbers
+from .systems import ARCHITECTURES
 
 KUBERNETES_PROGRAMS = ("kubeadm", "kubelet", "kubectl")
 CONTAINERD_GLIBC = (2, 35)

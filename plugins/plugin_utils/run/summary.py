@@ -37,7 +37,7 @@ def summarise(newcomers: list[str], journals: dict[str, Journal], failures: dict
     new = set(newcomers)
     members = {label: journal for label, journal in journals.items() if label not in new}
     joined = [
-        label for label in newcomers if label not in failures and (check_mode or entries(journals[label], "node"))
+        label for label in newcomers if label not in failures and (check_mode or entries(journals[label], "admitted"))
     ]
     lines = []
     if joined:

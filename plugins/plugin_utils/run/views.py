@@ -1,10 +1,10 @@
-"""Turns a plan into what the roles read: `evenkeel_cluster`, each host's `evenkeel_node`, and the hosts of each play."""
+"""Turns a plan into what the roles read, `evenkeel_cluster` and `evenkeel_node`, and the hosts of each play."""
 
 import json
 
 from ...module_utils._https import host_port
 from ..inventory.settings import Cluster
-from ..inventory.versions import minor_of
+from ..inventory.versions import RELEASES, minor_of
 from . import kubeadm, releases
 from .containerd import containerd_files, proxy_variables
 from .drift import network_version
@@ -14,26 +14,35 @@ from .ports import port_targets
 from .state import Json
 from .systems import system_of
 
-_IPVS_MODULES = ["ip_vs", "ip_vs_rr", "ip_vs_wrr", "ip_vs_sh", "nf_conntrack"]
+_IPVS_MODULES = ["ip_vs", "ip_vs_rr", "ip_vs_wrr", "ip_vs_sh"]
 
 
-def _kernel(cluster: Cluster) -> Json:
-    sysctls = ["net.ipv4.ip_forward", "net.bridge.bridge-nf-call-iptables"]
+def _kernel(cluster: Cluster, host: Host) -> Json:
+    sysctls = {"net/ipv4/ip_forward": "1", "net/bridge/bridge-nf-call-iptables": "1"}
     if cluster["ipv6_stack"]:
-        sysctls += ["net.ipv6.conf.all.forwarding", "net.bridge.bridge-nf-call-ip6tables"]
+        # A host that forwards would otherwise drop the default route that its router advertises.
+        sysctls |= {f"net/ipv6/conf/{name}/accept_ra": "2" for name in host.machine["kernel_takes_advertisements"]}
+        sysctls |= {"net/ipv6/conf/all/forwarding": "1", "net/bridge/bridge-nf-call-ip6tables": "1"}
     ipvs = cluster["kube_proxy_mode"] == "ipvs" and not cluster["kube_proxy_remove"]
     return {
-        "modules": ["overlay", "br_netfilter", *(_IPVS_MODULES if ipvs else ())],
-        "sysctls": dict.fromkeys(sysctls, "1"),
+        "modules": ["overlay", "br_netfilter", "nf_conntrack", *(_IPVS_MODULES if ipvs else ())],
+        "sysctls": sysctls,
     }
 
 
 def _packages(cluster: Cluster, host: Host, proxy: dict[str, str]) -> Json:
-    programs = ["iptables", "haproxy"] if cluster["local_load_balancer"] else ["iptables"]
+    machine = host.machine
+    present = {name: name in machine["programs"] for name in ("iptables", "haproxy")}
+    present["haproxy"] |= not cluster["local_load_balancer"]
+    present["br_netfilter"] = machine["has_bridge_filter"]
     # A member's system may have been upgraded past those that we know.
     system = system_of(host.machine["os"])
     return {
-        "names": [system.packages[name] for name in programs if system and name not in host.machine["programs"]],
+        "names": [
+            package.format(kernel=machine["kernel"])
+            for name, package in (system.packages if system else {}).items()
+            if not present[name]
+        ],
         "manager": system and system.package_manager,
         "proxy": {} if host.node["skip_http_proxy_on_os_packages"] else proxy,
     }
@@ -52,9 +61,12 @@ def _node_settings(host: Host, kubelet_version: str) -> Json:
     node = host.node
     role_taints = [kubeadm.CONTROL_PLANE_TAINT] if node["control_plane"] and not node["worker"] else []
     taints = {(taint["key"], taint["effect"]): taint for taint in (*role_taints, *node["node_taints"])}
-    # kubeadm 1.33 sets this last, so a resumed join can lack it, and its upgrade needs it.
+    release = RELEASES.get(minor_of(kubelet_version))
+    # kubeadm sets this last, so a resumed join can lack it, and its upgrade needs it.
     socket = (
-        {"kubeadm.alpha.kubernetes.io/cri-socket": kubeadm.CRI_SOCKET} if minor_of(kubelet_version) == "1.33" else {}
+        {"kubeadm.alpha.kubernetes.io/cri-socket": kubeadm.CRI_SOCKET}
+        if release and release.annotates_cri_socket
+        else {}
     )
     return {"labels": node["node_labels"], "taints": list(taints.values()), "annotations": socket}
 
@@ -74,9 +86,16 @@ def node_view(cluster: Cluster, plan: Plan, host: Host, *, member: bool) -> Json
         "proxy": proxy,
         "ca_file": node["https_proxy_cert_file"],
         "versions": versions,
+        "kernel": _kernel(cluster, host),
         "packages": _packages(cluster, host, proxy),
         "releases": releases.releases_for(node, versions, host.machine),
         "image_archives": [],
+        # A new runtime goes onto a node in service only at its turn to restart.
+        "held_releases": [
+            name
+            for name in ("containerd", "runc")
+            if member and host.machine["runs_containerd"] and versions[name] != host.seen["versions"].get(name)
+        ],
         "containerd": containerd_files(cluster, node),
         "kubelet_config": _kubelet_config(host),
         "init_config": kubeadm.init_documents(cluster, node, addresses) if node["control_plane"] else [],
@@ -123,7 +142,6 @@ def cluster_view(cluster: Cluster, plan: Plan) -> Json:
         "github_url": api_host.node["github_url"],
         "network_version": network_version(cluster, plan.found.live["record"]),
         "network_manifest": None,
-        "kernel": _kernel(cluster),
         "proves": proves,
         "spreads_dns": proves and bool(plan.new_control_planes),
         "shares_certificates": _shares_certificates(plan),

@@ -2,7 +2,7 @@
 - name: Run containerd
   evenkeel.k8s.service:
     name: containerd
-    version: "{{ evenkeel_node.versions.containerd }}"
+    version: "{{ evenkeel_node.versions.containerd }} with runc {{ evenkeel_node.versions.runc }}"
     files: "{{ containerd_files + evenkeel_node.containerd.registries }}"
     may_restart: "{{ evenkeel_may_restart }}"
     restart_pending: "{{ evenkeel_cluster.containerd_restart_pending or not evenkeel_node.member }}"

@@ -1,9 +1,6 @@
 ---
 - name: Install the programs
-  evenkeel.k8s.releases:
-    releases: "{{ evenkeel_node.releases }}"
-    proxy: "{{ evenkeel_node.proxy }}"
-    ca_file: "{{ evenkeel_node.ca_file }}"
+  ansible.builtin.import_tasks: programs.yml
 
 - name: Install the missing packages
   evenkeel.k8s.packages:
@@ -14,5 +11,5 @@
 
 - name: Set the kernel's modules and sysctls
   evenkeel.k8s.kernel:
-    modules: "{{ evenkeel_cluster.kernel.modules }}"
-    sysctls: "{{ evenkeel_cluster.kernel.sysctls }}"
+    modules: "{{ evenkeel_node.kernel.modules }}"
+    sysctls: "{{ evenkeel_node.kernel.sysctls }}"

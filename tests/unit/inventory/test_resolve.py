@@ -21,7 +21,7 @@ def workers(count, name="w{}"):
         ("kube_version", "v1.33.2", "1.33.2"),
         ("no_proxy_exclude_workers", "false", False),
         ("no_proxy_exclude_workers", "", True),
-        ("kube_proxy_remove", " 'Yes' ", True),
+        ("kube_proxy_strict_arp", " 'Yes' ", True),
         ("kube_apiserver_port", "8443", 8443),
         ("apiserver_wait_retries", 0, 0),
         ("apiserver_wait_delay", "0.5", 0.5),
@@ -132,6 +132,8 @@ def test_normal_form(resolved, name, given, expected):
         ({"kube_encrypt_secret_data": "true"}, "encryption of Secrets"),
         ({"tls_min_version": "VersionTLS12"}, "tls-min-version"),
         ({"authorization_modes": ["AlwaysAllow"]}, "authorization-mode"),
+        ({"kube_proxy_remove": True}, "Services need kube-proxy with calico"),
+        ({"containerd_version": "1.7.24"}, "needs 2.1.3 or later"),
         ({"container_manager": "crio"}, "runtime is containerd"),
         ({"kube_vip_enabled": True}, "loadbalancer_apiserver"),
         ({"ipv4_stack": False}, "Keep IPv4"),
@@ -195,7 +197,9 @@ def test_derived_values(resolved):
     assert (cluster["dns_domain"], cluster["dns_service_ip"]) == ("prod.test", "10.96.0.10")
     assert cluster["pod_ranges"] == ["10.244.0.0/16", "fd85:ee78:d8a6:8607::1:0/112"]
     assert cluster["pause_image"] == "r.test/k8s/pause:3.10.1"
-    assert cluster["apiserver_wait"] == {"timeout": 600, "retries": 2, "delay": 1, "request_timeout": 5, "successes": 3}
+    assert [
+        cluster[f"apiserver_wait_{name}"] for name in ("timeout", "retries", "delay", "request_timeout", "successes")
+    ] == [600, 2, 1, 5, 3]
 
 
 def test_ipv6_is_bracketed_only_in_the_endpoint(resolved):

@@ -213,3 +213,9 @@ def test_in_a_playbook_on_python_39(serve, ca_path, tmp_path, python39):
     )
     assert done.returncode == 0, done.stdout + done.stderr
     assert f"localhost: still waiting for {late.url}" in done.stdout
+
+
+@pytest.mark.parametrize("name", ["ca_cert", "ca_path"])
+def test_an_empty_ca_is_explained(call, serve, name):
+    with pytest.raises(ClusterError):
+        call(apiserver_wait, url=serve(reply(200)).url, **{name: ""})

@@ -1,3 +1,4 @@
+import contextlib
 import json
 import time
 
@@ -175,3 +176,12 @@ def test_a_members_certificates_are_never_discarded():
     with pytest.raises(ClusterError, match="Refusing"):
         _kubeadm.discard_unused_files()
     assert read(_paths.CA_CERT) == "ours"
+
+
+def test_init_discards_nothing_under_a_kubeadm_that_still_runs(call):
+    _record.update(init="unfinished")
+    write(_paths.CA_CERT, "being used")
+    _paths.RUN.mkdir(parents=True)
+    with _kubeadm._lock(), contextlib.suppress(ClusterError):
+        call(kubeadm_init, timeout=1, **INIT)
+    assert read(_paths.CA_CERT) == "being used"

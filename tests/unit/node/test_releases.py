@@ -183,3 +183,9 @@ def test_a_range_exempts_its_addresses(serve, install, host, no_proxy, direct):
     origin, proxy = serve(files(SITE), tls=False, host=host), serve(files(SITE), tls=False)
     install(origin, proxy={"http_proxy": proxy.url, "no_proxy": no_proxy})
     assert (len(origin.requests), len(proxy.requests)) == ((2, 0) if direct else (0, 2))
+
+
+@pytest.mark.parametrize("site", [archive({"bin/other": 0o755}), SITE], ids=["other programs", "no archive"])
+def test_a_download_without_the_programs_is_an_error(serve, install, site):
+    with pytest.raises(ClusterError):
+        install(serve(files(site)), {"members": ["ctr"]})

@@ -158,3 +158,19 @@ def test_a_diff_shows_neither_the_old_password_nor_the_new(converge):
     converge(mirror="http://u:old-marker@one.test")
     (diff,) = converge(mirror="http://u:new-marker@two.test").diff
     assert (diff["before"], diff["after"]) == ("http://$REDACTED$@one.test", "http://$REDACTED$@two.test")
+
+
+def test_a_path_that_we_gave_up_is_no_longer_ours(converge, systemd):
+    converge(mirror="")
+    (theirs := systemd.config.with_name("mirror")).write_text("theirs")
+    converge(mirror="")
+    assert read(theirs) == "theirs"
+
+
+def test_working_settings_are_put_back_after_a_killed_run(converge, systemd):
+    systemd.kill_at = "restart"
+    with pytest.raises(KilledError):
+        converge(settings="broken", may_restart=True)
+    with pytest.raises(ClusterError):
+        converge(settings="broken", may_restart=True)
+    assert systemd.process

@@ -33,6 +33,10 @@ MACHINE = {
     "firewall": False,
     "resolv_conf": "/etc/resolv.conf",
     "has_containerd": False,
+    "runs_containerd": True,
+    "kernel": "6.12.0",
+    "has_bridge_filter": True,
+    "kernel_takes_advertisements": [],
     "default_ip6": None,
     "listening": [],
 }

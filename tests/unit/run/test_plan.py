@@ -282,3 +282,26 @@ def test_a_newcomer_cannot_take_a_ready_nodes_name_or_address(built):
     assert "A Ready node named w1 runs at 192.0.2.101" in built.refusal()
     built.variables["w3"] = {"ip": "192.0.2.101"}
     assert "The Ready node w1 has its address" in built.refusal()
+
+
+def test_a_newcomer_on_a_dead_members_address_does_not_remove_it():
+    site = Site().build().unplug("cp2").add("cp4")
+    site.seen["cp4"]["machine"] |= {"default_ip": "192.0.2.2", "addresses": ["192.0.2.2"]}
+    assert "cp2" in site.refusal()
+
+
+def test_a_blank_worker_does_not_replace_a_control_planes_node():
+    site = Site().build().unplug("cp3").add("w3")
+    site.labels.remove("cp3")
+    site.variables["w3"] = {"kube_override_hostname": "cp3"}
+    assert "cp3" in site.refusal()
+
+
+def test_scale_finishes_a_worker_that_registered_with_no_pod_network():
+    site = Site(kube_network_plugin="none", node_labels={"zone": "a"}).build()
+    site.live["nodes"]["w2"]["admitted"] = False
+    assert site.plan("scale").newcomers == ["w2"]
+
+
+def test_a_new_cluster_minds_the_stated_addresses_outside_the_limit():
+    assert "overlaps the address of w2" in Site(w2={"ip": "10.244.0.9"}).refusal(limit=["cp1"])

@@ -2,6 +2,7 @@ import json
 import tomllib
 
 import pytest
+from ansible_collections.evenkeel.k8s.plugins.module_utils._files import redact
 from ansible_collections.evenkeel.k8s.plugins.module_utils._nodes import STARTUP_TAINT
 from ansible_collections.evenkeel.k8s.plugins.plugin_utils.inventory.versions import DEFAULT_VERSIONS
 from ansible_collections.evenkeel.k8s.plugins.plugin_utils.run.kubeadm import CONTROL_PLANE_TAINT
@@ -120,7 +121,7 @@ def test_the_summary_of_a_run_with_nothing_to_do():
 
 
 def test_a_new_nodes_services_are_no_restarts():
-    assert summary(["w2"], w2=["restart containerd", "node w2"]) == ["Joined: w2.", "No restarts."]
+    assert summary(["w2"], w2=["restart containerd", "admitted w2"]) == ["Joined: w2.", "No restarts."]
 
 
 def test_a_pending_restart_says_how_to_have_it():
@@ -147,3 +148,48 @@ def test_a_run_that_stops_says_what_is_left():
 def test_a_long_list_is_cut():
     workers = {f"w{number:03}": [] for number in range(100)}
     assert summary(workers, check_mode=True, **workers)[0].endswith("w019 and 80 more.")
+
+
+@pytest.mark.parametrize("header", ["Authorization", "X-Api-Key"])
+def test_the_diff_of_a_mirror_hides_its_former_credentials(header):
+    mirror = {"host": "https://mirror.test", "header": {header: ["Basic former-marker"]}}
+    site = Site("cp1", containerd_registries_mirrors=[{"prefix": "images.test", "mirrors": [mirror]}])
+    (file,) = site.views()["cp1"]["containerd"]["registries"]
+    assert "former-marker" in file["content"]
+    assert "former-marker" not in redact(file["content"])
+
+
+def test_a_node_that_rejoins_with_its_labels_in_place_has_joined():
+    site = Site().build()
+    site.member("cp3")["learner"] = True
+    summary = summarise(
+        site.plan().newcomers,
+        {"cp3": [["kubeadm", "kubeadm join's etcd phase"], ["admitted", "cp3"]]},
+        {},
+        check_mode=False,
+    )
+    assert "Joined: cp3." in summary
+
+
+def test_a_new_runtime_waits_for_a_members_turn_to_restart():
+    site = Site().build().add("w3")
+    site.variables |= {label: {"containerd_version": "2.3.9"} for label in ("w1", "w3")}
+    held = {label: view["held_releases"] for label, view in site.views().items()}
+    assert (held["w1"], held["w2"], held["w3"]) == (["containerd"], [], [])
+
+
+def test_rhel_gets_the_running_kernels_modules_where_it_lacks_them():
+    site = Site("cp1")
+    site.seen["cp1"]["machine"] |= {
+        "os": {"id": "rocky", "like": ["rhel"], "version": "10.1"},
+        "has_bridge_filter": False,
+    }
+    assert "kernel-modules-extra-6.12.0" in site.views()["cp1"]["packages"]["names"]
+
+
+def test_router_advertisements_are_kept_before_forwarding_is_turned_on():
+    site = Site("cp1", ipv6_stack=True)
+    site.seen["cp1"]["machine"] |= {"default_ip6": "2001:db8::1", "kernel_takes_advertisements": ["eth0.7"]}
+    site.seen["cp1"]["machine"]["addresses"].append("2001:db8::1")
+    names = list(site.views()["cp1"]["kernel"]["sysctls"])
+    assert names.index("net/ipv6/conf/eth0.7/accept_ra") < names.index("net/ipv6/conf/all/forwarding")
