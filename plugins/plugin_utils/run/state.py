@@ -8,7 +8,8 @@ from typing import Any, Literal, TypedDict
 from ansible import constants
 from ansible.vars.hostvars import HostVars
 
-from ..inventory.settings import Cluster, Node
+# Every task imports this file anew, and needs these only as types.
+lazy from ..inventory.settings import Cluster, Node
 
 type Json = dict[str, Any]
 type Mode = Literal["cluster", "scale"]
