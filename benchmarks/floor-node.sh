@@ -119,6 +119,8 @@ kind: ClusterConfiguration
 kubernetesVersion: v$kube_version
 controlPlaneEndpoint: $endpoint
 etcd: {local: {imageTag: $etcd_tag}}
+apiServer:
+  extraArgs: [{name: shutdown-delay-duration, value: 3s}, {name: shutdown-watch-termination-grace-period, value: 3s}]
 networking: {podSubnet: 10.244.0.0/16, serviceSubnet: 10.96.0.0/16}
 ---
 apiVersion: kubelet.config.k8s.io/v1beta1
@@ -257,7 +259,8 @@ query_dns() {
 
 admit() {
     quietly kubectl -n kube-system delete pod "probe-$1" --wait=false
-    [[ $1 == cp* ]] || quietly kubectl taint node "$1" "$startup_taint-"
+    # Only a worker that has just joined has the taint.
+    [[ $1 == cp* ]] || kubectl taint node "$1" "$startup_taint-" &> /dev/null || true
 }
 
 # spread_dns NODE: once that node can take a replica, leaves CoreDNS on two nodes.

@@ -3,6 +3,9 @@
 #
 #   floor.sh cluster          turn the inventory's blank hosts into a proven cluster
 #   floor.sh scale w3 w4 ...  join blank workers to it
+#   floor.sh remove w3        drain and delete a worker, and clean its host
+#   floor.sh upgrade          take a cluster that it built to the inventory's kube_version
+#   floor.sh backup FILE      and `restore FILE`, on a cluster with one control plane
 set -euo pipefail
 shopt -s inherit_errexit
 
@@ -23,7 +26,7 @@ runc_version=$(setting runc_version) cni_version=$(setting cni_version) etcd_tag
 proxy=$(setting https_proxy) endpoint=$(setting address):$(setting port)
 token=$token certificate_key=$(openssl rand -hex 32)
 pod_network=$(base64 -w0 "$lab/pod-network.yml")
-$(< "$here/floor-node.sh")"
+$(cat "$here"/floor-{node,day-two}.sh)"
 
 # on HOST COMMAND...: runs functions of floor-node.sh. The script goes by standard input, as it holds secrets.
 on() {
@@ -89,9 +92,10 @@ cluster() {
     done
     await "${jobs[@]}"
     if ((${#others[@]} == 0)); then
-        on "$first" spread_dns "${workers[0]}"
+        ((${#workers[@]} == 0)) || on "$first" spread_dns "${workers[0]}"
         prove "$first"
     fi
+    on "$first" delete_tokens
 }
 
 scale() {
@@ -101,11 +105,40 @@ scale() {
     await "$preparing"
     say "prepared"
     in_parallel add_worker "$@"
+    on "$first" delete_tokens
+}
+
+remove() {
+    on "$first" "drain $1; kubectl delete node $1"
+    on "$1" clean
+}
+
+backup() { on "$first" write_backup > "$1"; }
+
+restore() {
+    ssh -F "$lab/ssh_config" "$(address "$first")" sudo tar -xC /var/lib/etcd < "$1"
+    on "$first" restore_snapshot
+    prove "$first"
+}
+
+download() { on "$1" download_upgrade; }
+
+upgrade() {
+    local workers host
+    mapfile -t workers < <(members kube_node)
+    in_parallel download "${control_planes[@]}" "${workers[@]}"
+    backup "$lab/floor-backup.tar"
+    rm "$lab/floor-backup.tar"
+    for host in "${control_planes[@]}" "${workers[@]}"; do
+        on "$first" drain "$host"
+        on "$host" upgrade_node "$([[ $host == "$first" ]] && echo "apply --yes v\$kube_version" || echo node)"
+        prove "$host"
+        on "$first" kubectl uncordon "$host"
+    done
 }
 
 case ${1-}:$# in
-    cluster:1 | scale:[2-9] | scale:??) "$@" ;;
-    *) echo "usage: $0 cluster | scale NAME..." >&2; exit 2 ;;
+    cluster:1 | upgrade:1 | scale:[2-9] | scale:?? | remove:2 | backup:2 | restore:2) "$@" ;;
+    *) sed -n 's/^#   //p' "$0" >&2; exit 2 ;;
 esac
-on "$first" delete_tokens
 say "done"

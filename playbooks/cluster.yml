@@ -9,20 +9,36 @@
 - name: Wake stopped control planes
   ansible.builtin.import_playbook: steps/revive.yml
 
-- name: Plan, and prepare the hosts
+- name: Plan
+  ansible.builtin.import_playbook: steps/plan.yml
+
+- name: Prepare the hosts
   ansible.builtin.import_playbook: steps/prepare.yml
 
 - name: Restart what has changed
-  ansible.builtin.import_playbook: steps/restart.yml
+  ansible.builtin.import_playbook: steps/roll.yml
+  vars: {_evenkeel_roll: {stage: restart, act: restart}}
 
-- name: Create the cluster and its pod network
+- name: Store the cluster's changed settings
+  ansible.builtin.import_playbook: steps/configure.yml
+
+- name: Create the cluster
   ansible.builtin.import_playbook: steps/create.yml
 
-- name: Join and prove the new nodes
+- name: Install the pod network
+  ansible.builtin.import_playbook: steps/network.yml
+
+- name: Join the new nodes
   ansible.builtin.import_playbook: steps/join.yml
+
+- name: Prove them
+  ansible.builtin.import_playbook: steps/prove.yml
 
 - name: Settle the cluster
   ansible.builtin.import_playbook: steps/settle.yml
+
+- name: Label and taint the nodes
+  ansible.builtin.import_playbook: steps/label.yml
 
 - name: Report
   ansible.builtin.import_playbook: steps/report.yml

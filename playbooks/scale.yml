@@ -6,11 +6,17 @@
   ansible.builtin.import_playbook: steps/observe.yml
   vars: {_evenkeel_mode: scale}
 
-- name: Plan, and prepare the new workers
+- name: Plan
+  ansible.builtin.import_playbook: steps/plan.yml
+
+- name: Prepare the new workers
   ansible.builtin.import_playbook: steps/prepare.yml
 
-- name: Join and prove them
+- name: Join them
   ansible.builtin.import_playbook: steps/join.yml
+
+- name: Prove them
+  ansible.builtin.import_playbook: steps/prove.yml
 
 - name: Report
   ansible.builtin.import_playbook: steps/report.yml

@@ -2,4 +2,4 @@
 
 import pytest
 
-pytest.register_assert_rewrite("checks.cluster", "checks.hosts", "checks.kills")
+pytest.register_assert_rewrite("checks.clients", "checks.cluster", "checks.hosts", "checks.kills", "checks.upgrades")

@@ -119,3 +119,26 @@ def remove_worker(name):
     Host(name).wipe()
     lab.kubectl("delete", "node", name, "--ignore-not-found")
     lab.kubectl("delete", "pods", "-A", f"--field-selector=spec.nodeName={name}", "--force", "--grace-period=0")
+
+
+def run_guarded_service(name, replicas, min_available, **spec):
+    """A Deployment behind a Service, under a disruption budget. Returns the Service's URL."""
+    pod, selector = web_pod(name, **spec), {"pod": name}
+    # httpd ignores SIGTERM, so it serves until every node has dropped it from the Service.
+    pod["spec"]["terminationGracePeriodSeconds"] = 4
+    pod["spec"]["containers"][0]["readinessProbe"] = {"tcpSocket": {"port": 8080}, "periodSeconds": 1}
+    named = {"metadata": {"name": name}}
+    template = {"metadata": {"labels": selector}, "spec": pod["spec"]}
+    deployment = {"replicas": replicas, "selector": {"matchLabels": selector}, "template": template}
+    budget = {"minAvailable": min_available, "selector": {"matchLabels": selector}}
+    apply(
+        named | {"apiVersion": "apps/v1", "kind": "Deployment", "spec": deployment},
+        named | {"apiVersion": "policy/v1", "kind": "PodDisruptionBudget", "spec": budget},
+        named | {"apiVersion": "v1", "kind": "Service", "spec": {"selector": selector, "ports": [{"port": 8080}]}},
+    )
+    lab.kubectl("rollout", "status", f"deployment/{name}", "--timeout=120s")
+    return f"http://{get('service', name)['spec']['clusterIP']}:8080"
+
+
+def cordoned():
+    return {name for name, node in nodes().items() if node["spec"].get("unschedulable")}

@@ -2,7 +2,9 @@
 
 from urllib.parse import quote
 
-from lab import Host, gateway
+from cryptography import x509
+
+from lab import Host, faults, gateway
 
 from . import cluster
 
@@ -57,3 +59,24 @@ def assert_keeps_secret(name, secrets):
     assert not host.exec(
         "setpriv", "--reuid=admin", "--regid=admin", "--clear-groups", *grep, stdin="\n".join(secrets), check=False
     ).stdout
+
+
+def control_plane(names):
+    """The process ID of each static pod's program."""
+    programs = ("etcd", "kube-apiserver", "kube-controller-manager", "kube-scheduler")
+    return {(name, program): faults.process_ids(name, program) for name in names for program in programs}
+
+
+def restarted(before, programs=("etcd", "kube-apiserver")):
+    """The other two exit by themselves if they lead while their apiserver is away."""
+    after = control_plane({name for name, _ in before})
+    return {key for key in before if after[key] != before[key] and key[1] in programs}
+
+
+def command_line(name, program):
+    return Host(name).shell(f"tr '\\0' ' ' < /proc/$(pidof -s {program})/cmdline")
+
+
+def served_certificate(name, port):
+    pem = Host(name).shell(f"openssl s_client -connect {Host(name).address}:{port} < /dev/null || true")
+    return x509.load_pem_x509_certificate(pem.encode())

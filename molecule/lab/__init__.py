@@ -4,7 +4,7 @@ from . import faults, gateway, inventory
 from .cluster import kubectl, kubectl_command
 from .host import Host
 from .images import BUSYBOX_IMAGE
-from .lifecycle import add, down, nodes, up
+from .lifecycle import add, aim_at, down, nodes, up
 from .playbook import Playbook
 from .process import LabError, wait_until
 from .upstream import DEFAULT_KUBE_VERSION, KUBE_VERSIONS
@@ -17,6 +17,7 @@ __all__ = [
     "LabError",
     "Playbook",
     "add",
+    "aim_at",
     "down",
     "faults",
     "gateway",

@@ -1,6 +1,8 @@
 """Faults, injected from outside the collection. Each has a function that undoes it."""
 
-from . import gateway, network
+import sys
+
+from . import gateway, network, paths
 from .host import Host
 from .process import wait_until
 
@@ -81,3 +83,9 @@ def proxy_off() -> None:
 
 def proxy_on() -> None:
     gateway.HOST.exec("systemctl", "start", "squid")
+
+
+def delay_ssh(seconds: float) -> None:
+    """Add to the round trip of each new SSH connection."""
+    relay = f"ProxyCommand {sys.executable} -I {paths.PACKAGE / 'slow_link.py'} {seconds} "
+    paths.SSH_CONFIG.write_text(paths.SSH_CONFIG.read_text().replace("ProxyCommand ", relay))

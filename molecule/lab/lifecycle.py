@@ -85,6 +85,13 @@ def add(*names: str, debian_12: bool = False) -> list[Host]:
     return hosts
 
 
+def aim_at(kube_version: str) -> None:
+    """Serve another Kubernetes version, and ask for it in the inventory."""
+    build(kube_version)
+    gateway.publish(kube_version)
+    inventory.set_group_vars(kube_version=kube_version)
+
+
 def remove_output() -> None:
     with contextlib.suppress(FileNotFoundError):
         shutil.rmtree(paths.INVENTORY)

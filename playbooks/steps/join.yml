@@ -1,4 +1,18 @@
 ---
+- name: Stop the etcd members that have lost their data
+  hosts: "{{ query('evenkeel.k8s.hosts', 'emptied') }}"
+  gather_facts: false
+  become: true
+  vars_files: [vars/run.yml]
+  tasks:
+    - name: Stop the etcd members that have lost their data
+      block:
+        - name: Stop etcd
+          evenkeel.k8s.etcd_set_aside:
+      rescue:
+        - name: Keep the failure for the summary
+          evenkeel.k8s.failure: {halt: true}
+
 - name: Make way for the new nodes
   hosts: "{{ query('evenkeel.k8s.hosts', 'before_join') }}"
   gather_facts: false
@@ -42,22 +56,3 @@
       rescue:
         - name: Keep the failure for the summary
           evenkeel.k8s.failure: {halt: true}
-
-- name: Prove the new nodes
-  hosts: "{{ query('evenkeel.k8s.hosts', 'prove') }}"
-  gather_facts: false
-  become: true
-  vars_files: [vars/run.yml]
-  tasks:
-    - name: Prove and admit the node
-      block:
-        - name: Prove the pod network
-          ansible.builtin.import_role: {name: evenkeel.k8s.proof}
-          when: evenkeel_cluster.proves
-
-        - name: Admit the worker
-          ansible.builtin.import_role: {name: evenkeel.k8s.node}
-          when: not evenkeel_node.control_plane
-      rescue:
-        - name: Find the cause and save the logs
-          evenkeel.k8s.failure: {ca_cert: "{{ evenkeel_ca_cert }}"}

@@ -7,7 +7,7 @@
   tasks:
     - name: Begin the run
       ansible.builtin.set_fact:
-        _evenkeel_run: {mode: "{{ _evenkeel_mode }}", id: "{{ now().timestamp() }}"}
+        _evenkeel_run: {mode: "{{ _evenkeel_mode }}", id: "{{ now().timestamp() }}", arguments: "{{ _evenkeel_arguments | default({}) }}"}
       delegate_to: localhost
       delegate_facts: true
 
@@ -17,7 +17,7 @@
       delegate_facts: true
       loop: "{{ query('evenkeel.k8s.hosts', 'survey') }}"
       loop_control:
-        break_when: _evenkeel_mode == 'scale' and _evenkeel_asked.healthy
+        break_when: _evenkeel_asked.enough
       register: _evenkeel_asked
 
 - name: Observe the hosts

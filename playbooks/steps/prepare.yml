@@ -1,13 +1,4 @@
 ---
-- name: Plan
-  hosts: "{{ query('evenkeel.k8s.hosts', 'anchor') }}"
-  gather_facts: false
-  tasks:
-    - name: Check the hosts and decide the work
-      evenkeel.k8s.plan:
-      delegate_to: localhost
-      delegate_facts: true
-
 - name: Check the ports between nodes
   hosts: "{{ query('evenkeel.k8s.hosts', 'ports') }}"
   gather_facts: false
@@ -21,7 +12,7 @@
       rescue:
         - name: Keep the failure for the summary
           evenkeel.k8s.failure:
-            halt: "{{ hostvars.localhost._evenkeel_run.mode == 'cluster' }}"
+            halt: "{{ hostvars.localhost._evenkeel_run.mode != 'scale' }}"
 
 - name: Prepare the hosts
   hosts: "{{ query('evenkeel.k8s.hosts', 'prepare') }}"
@@ -42,6 +33,9 @@
 
         - name: Set up the services
           ansible.builtin.import_tasks: tasks/services.yml
+
+        - name: Compare the control plane
+          ansible.builtin.import_tasks: tasks/static_pods.yml
 
         - name: Get the images
           ansible.builtin.import_role: {name: evenkeel.k8s.containerd, tasks_from: images}

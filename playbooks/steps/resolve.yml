@@ -13,6 +13,13 @@
         report_file: "{{ report_file | default(none, true) }}"
       delegate_to: localhost
       delegate_facts: true
+      register: _evenkeel_resolved
+
+    - name: Publish the report
+      ansible.builtin.set_stats:
+        data: "{{ _evenkeel_resolved.report }}"
+        aggregate: false
+      when: _evenkeel_resolved.report is defined
 
     - name: Skip the other hosts
       ansible.builtin.meta: end_play

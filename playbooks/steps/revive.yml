@@ -11,6 +11,12 @@
         state: started
       loop: "{{ _evenkeel_seen.value.stopped }}"
 
+    - name: Conclude the change that a killed run began
+      evenkeel.k8s.control_plane: {config: [], may_restart: true}
+      when: _evenkeel_seen.value.unfinished_change
+      # It has been put back then, and this run tries it again.
+      failed_when: false
+
     - name: Wait for the control plane
       evenkeel.k8s.observe:
         patience: "{{ 0 if ansible_check_mode else [hostvars.localhost._evenkeel_inventory.cluster.apiserver_wait_timeout, 120] | min }}"

@@ -1,6 +1,6 @@
 ---
 - name: Settle the cluster
-  hosts: "{{ query('evenkeel.k8s.hosts', 'network') }}"
+  hosts: "{{ query('evenkeel.k8s.hosts', 'settle_cluster') }}"
   gather_facts: false
   become: true
   vars_files: [vars/run.yml]
@@ -20,17 +20,3 @@
       rescue:
         - name: Keep the failure for the summary
           evenkeel.k8s.failure: {halt: true}
-
-- name: Label and taint the nodes
-  hosts: "{{ query('evenkeel.k8s.hosts', 'settle') }}"
-  gather_facts: false
-  become: true
-  vars_files: [vars/run.yml]
-  tasks:
-    - name: Label and taint the node
-      block:
-        - name: Set its labels and taints
-          ansible.builtin.import_role: {name: evenkeel.k8s.node}
-      rescue:
-        - name: Keep the failure for the summary
-          evenkeel.k8s.failure:

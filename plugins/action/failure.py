@@ -16,7 +16,7 @@ class ActionModule(NodeAction):
         lines = [f'at "{phase}". {error}']
         if "ca_cert" in self._task.args:
             lines += self._explain(error)
-        halt = self._task.args.get("halt") or self.state.plan["nodes"][self.host]["control_plane"]
+        halt = self._task.args.get("halt", self.state.plan["nodes"].get(self.host, {}).get("control_plane"))
         self.record([["failed", "\n".join(lines)], *([["halt", phase]] if halt else [])])
         return {"changed": False}
 

@@ -51,7 +51,7 @@ class ActionModule(NodeAction):
         wanted = File(Path(cluster["artifacts_dir"], "admin.conf"), content, 0o600)
         changed = File.on_disk(wanted.path) != wanted
         if changed:
-            self.record([["kubeconfig", f"the kubeconfig {wanted.path}"]])
+            self.record([["write", f"the kubeconfig {wanted.path}"]])
             if not self._task.check_mode:
                 wanted.save()
         return {"changed": changed}

@@ -6,7 +6,9 @@ from ansible.constants import config
 from ansible.plugins.action import VariableLayer
 
 from ..plugin_utils.node_action import NodeAction, display
-from ..plugin_utils.run.state import Json
+from ..plugin_utils.run.state import NEED_ONE_CONTROL_PLANE, Json
+
+_PROBES = {"status": ["endpoint", "nodes"], "reset": ["idle", "endpoint"], "backup": []}
 
 
 class ActionModule(NodeAction):
@@ -17,6 +19,7 @@ class ActionModule(NodeAction):
             "storage_dir": node["containerd_storage_dir"],
             "control_plane": node["control_plane"],
             "endpoint": None if cluster["local_load_balancer"] else f"https://{cluster['endpoint']}",
+            "probe": _PROBES.get(self.state.mode, ["idle"]),
         }
         self._discover_python_quietly()
         before = time.time()
@@ -31,7 +34,8 @@ class ActionModule(NodeAction):
         self.record([["start", unit] for unit in self.state.seen([label]).get(label, {}).get("stopped", ())])
         self.register_host_variables(self.state.stamped("_evenkeel_seen", seen), VariableLayer.EPHEMERAL_FACT)
         healthy = "cluster" in seen and seen["record"]["init"] != "unfinished"
-        return {"changed": False, "healthy": healthy, "ansible_facts": result.get("ansible_facts", {})}
+        enough = healthy and self.state.mode in NEED_ONE_CONTROL_PLANE
+        return {"changed": False, "enough": enough, "ansible_facts": result.get("ansible_facts", {})}
 
     def _discover_python_quietly(self) -> None:
         """Any Python that Ansible finds will do, so its warning for each host is only noise."""

@@ -1,7 +1,7 @@
 """Connects Ansible to the inventory resolver."""
 
-import json
-from pathlib import Path
+import sys
+from importlib.util import find_spec
 from typing import Any
 
 from ansible import constants
@@ -14,8 +14,11 @@ from ansible.utils.display import Display
 from ansible.utils.vars import transform_to_native_types
 
 from ..plugin_utils.inventory.groups import missing_links
-from ..plugin_utils.inventory.report import describe, describe_unused, report
-from ..plugin_utils.inventory.resolve import Resolved, TooLarge, resolve
+from ..plugin_utils.report_file import write_report
+
+# These need netaddr, whose absence deserves a better message than an import's.
+lazy from ..plugin_utils.inventory.report import describe, describe_unused, report
+lazy from ..plugin_utils.inventory.resolve import TooLarge, resolve
 
 display = Display()
 
@@ -30,18 +33,15 @@ def _links(inventory: InventoryManager) -> list[tuple[str, AddGroup]]:
     ]
 
 
-def _write_report(path: str, resolved: Resolved) -> None:
-    try:
-        Path(path).write_text(json.dumps(report(resolved), indent=2) + "\n")
-    except OSError as error:
-        raise AnsibleActionFail(f"Cannot write report_file {path}: {error.strerror}.") from None
-
-
 class ActionModule(ActionBase):
     _requires_connection = False
 
     def run(self, tmp: str | None = None, task_vars: dict[str, Any] | None = None) -> dict[str, Any]:
         assert task_vars is not None
+        if not find_spec("netaddr"):
+            raise AnsibleActionFail(
+                f"evenkeel.k8s needs netaddr on the controller: {sys.executable} -m pip install netaddr"
+            )
         _, arguments = self.validate_argument_spec(ARGUMENT_SPEC)  # type: ignore[no-untyped-call]
         hostvars = task_vars["hostvars"]
         inventory = hostvars._inventory  # This worker's copy.
@@ -72,14 +72,14 @@ class ActionModule(ActionBase):
             raise AnsibleActionFail(f"The inventory has {count}, listed above. No host was contacted.")
         if arguments["validate"]:
             display.display(describe(resolved))
-            if arguments["report_file"]:
-                _write_report(arguments["report_file"], resolved)
-        else:
-            # Only when plays follow: ansible-core can deadlock if it exits while still serving such a call.
-            context = TaskContext.current()
-            assert context
-            for link in links:
-                context.inventory_rpc_client.add_group(*link)
+            write_report(arguments["report_file"], described := report(resolved))
+            return {"changed": False, "report": {"evenkeel_validate": described}}
+
+        # Only when plays follow: ansible-core can deadlock if it exits while still serving such a call.
+        context = TaskContext.current()
+        assert context
+        for link in links:
+            context.inventory_rpc_client.add_group(*link)
 
         in_play = set(task_vars["ansible_play_hosts_all"])
         description = {

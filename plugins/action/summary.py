@@ -1,10 +1,12 @@
-"""Prints what the run did, or would do."""
+"""Prints what the run did or would do, or the status table, and publishes it."""
 
 from typing import Any
 
 from ansible.plugins.action import ActionBase
 from ansible.utils.display import Display
 
+from ..plugin_utils.operations.status_table import completed, table
+from ..plugin_utils.report_file import write_report
 from ..plugin_utils.run.schedule import failures
 from ..plugin_utils.run.state import Json, Run
 from ..plugin_utils.run.summary import summarise
@@ -17,6 +19,13 @@ class ActionModule(ActionBase):
         assert task_vars is not None
         run = Run(task_vars["hostvars"])
         journals = run.journals()
-        summary = summarise(run.plan["newcomers"], journals, failures(run, journals), check_mode=self._task.check_mode)
-        Display().display(summary)
-        return {"changed": False, "summary": summary}
+        if run.mode == "status":
+            report = completed(run.plan["cluster"]["report"], journals)
+            write_report(run.arguments["report_file"], report)
+            text = table(report)
+        else:
+            failed = failures(run, journals)
+            text = summarise(run.mode, run.plan, journals, failed, check_mode=self._task.check_mode)
+            report = {"summary": text, "failed": failed}
+        Display().display(text)
+        return {"changed": False, "report": {f"evenkeel_{run.mode}": report}}

@@ -4,8 +4,8 @@ from typing import Any
 
 from ansible.plugins.lookup import LookupBase
 
-from ..plugin_utils.run.schedule import hosts_for
 from ..plugin_utils.run.state import Run
+lazy from ..plugin_utils.run.schedule import hosts_for
 
 DOCUMENTATION = r"""
 name: hosts

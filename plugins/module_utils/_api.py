@@ -18,7 +18,6 @@ from ._task import Json
 
 NODES = "/api/v1/nodes"
 SYSTEM = "/api/v1/namespaces/kube-system"
-CLUSTER_RECORD = f"{SYSTEM}/configmaps/evenkeel"
 _OUR_MISTAKES = (HTTPStatus.BAD_REQUEST, HTTPStatus.UNPROCESSABLE_ENTITY)
 
 
@@ -32,8 +31,21 @@ def condition(resource: Json, kind: str) -> Json:
     return next(found, {})
 
 
+def pod_path(pod: Json) -> str:
+    return "/api/v1/namespaces/{namespace}/pods/{name}".format(**pod["metadata"])
+
+
 def is_ready(resource: Json) -> bool:
     return condition(resource, "Ready").get("status") == "True" and "deletionTimestamp" not in resource["metadata"]
+
+
+def _reason(body: bytes) -> str:
+    """A refused eviction names its disruption budget only among the causes."""
+    try:
+        status = json.loads(body)
+        return " ".join(each["message"] for each in (status, *status.get("details", {}).get("causes", ())))[:400]
+    except (ValueError, KeyError):
+        return body.decode(errors="replace")[:400]
 
 
 class Api:
@@ -60,6 +72,12 @@ class Api:
     def items(self, path: str) -> list[Json]:
         return list(self.get(path)["items"])
 
+    def pods_on(self, node: str) -> list[Json]:
+        return self.items(f"/api/v1/pods?fieldSelector=spec.nodeName%3D{node}")
+
+    def config_map(self, name: str) -> dict[str, str]:
+        return dict(self.get(f"{SYSTEM}/configmaps/{name}").get("data", {}))
+
     def create(self, path: str, resource: Json) -> Json:
         return self._call("POST", path, resource)
 
@@ -83,6 +101,6 @@ class Api:
             return {}
         if response.status >= HTTPStatus.MULTIPLE_CHOICES:
             error = ClusterError if response.status in _OUR_MISTAKES else NotYetError
-            raise error(f"{method} {path} got status {response.status}: {response.body.decode(errors='replace')[:400]}")
+            raise error(f"{method} {path} got status {response.status}: {_reason(response.body)}")
         answer: Json = json.loads(response.body)
         return answer

@@ -39,3 +39,18 @@ def can_host(node: Json) -> bool:
     return all(taint["key"] in _TOLERATED or taint["effect"] == "PreferNoSchedule" for taint in taints) and is_ready(
         node
     )
+
+
+def is_replica(pod: Json) -> bool:
+    metadata = pod["metadata"]
+    return bool(metadata["namespace"] == "kube-system" and metadata.get("labels", {}).get("k8s-app") == "kube-dns")
+
+
+def wanted_replicas(api: Api) -> int:
+    return int(api.get("/apis/apps/v1/namespaces/kube-system/deployments/coredns").get("spec", {}).get("replicas", 0))
+
+
+def is_last_ready(api: Api, pod: Json) -> bool:
+    """Whether DNS would have a gap without this pod that waiting can avoid."""
+    ready = [each["metadata"]["uid"] for each in replicas(api) if is_ready(each)]
+    return ready == [pod["metadata"]["uid"]] and wanted_replicas(api) > 1

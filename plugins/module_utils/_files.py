@@ -65,6 +65,15 @@ def flush(directory: Path) -> None:
             os.close(descriptor)
 
 
+def remember(path: Path, files: list[File], **more: object) -> None:
+    """Keep files as they are now, to be put back if their replacements fail."""
+    write_json(path, {"files": [[str(file.path), file.content, file.mode] for file in files], **more})
+
+
+def recall(path: Path) -> list[File]:
+    return [File(Path(name), content, mode) for name, content, mode in read_json(path).get("files", ())]
+
+
 @dataclass(frozen=True)
 class File:
     """A file as it is or should be. With no content, it is absent."""

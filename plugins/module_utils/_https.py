@@ -24,6 +24,13 @@ def trusting(ca_pem: str) -> ssl.SSLContext:
     return context
 
 
+def trusting_anyone() -> ssl.SSLContext:
+    """Only for a peer that no CA of ours has signed, and that is sent no secret."""
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
+    return context
+
+
 def failure(layer: str, answer: str) -> NotYetError:
     return NotYetError(f"{answer} (layer: {layer})", layer=layer)
 

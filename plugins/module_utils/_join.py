@@ -5,7 +5,7 @@ from __future__ import annotations
 import base64
 from collections.abc import Callable
 
-from . import _etcd, _kubeadm, _record, _systemd
+from . import _etcd, _etcd_data, _kubeadm, _pod_network, _record, _systemd
 from ._api import NODES, Api
 from ._errors import NotYetError
 from ._files import flush, read, write_json
@@ -20,7 +20,7 @@ _MEMBER = ("check-etcd", "etcd-join")
 _FINISH = ("kubelet-wait-bootstrap", "control-plane-join")
 
 
-def _kubelet_has_joined() -> bool:
+def kubelet_has_joined() -> bool:
     # kubelet.conf appears before the certificate that it names.
     return bool(read(KUBELET_CONF) and read(KUBELET_CERT))
 
@@ -44,7 +44,7 @@ class Join:
         _record.refuse_foreign(self._params["ca_cert"])
         stages = {"start": self._start, "etcd": self._add_member, "finish": self._finish}
         if self._task.check_mode:
-            if not (_kubelet_has_joined() and self._params["registered"] and (not self._control_plane or _is_voting())):
+            if not (kubelet_has_joined() and self._params["registered"] and (not self._control_plane or _is_voting())):
                 self._task.change("kubeadm", "join")
             return
         for name, stage in stages.items():
@@ -58,10 +58,13 @@ class Join:
         # A kubelet registers its Node only when it starts.
         if (
             not self._task.resumed
-            and _kubelet_has_joined()
+            and kubelet_has_joined()
             and not (self._params["registered"] and _systemd.inspect("kubelet").running)
         ):
             self._task.change("start", "kubelet")
+            if not self._params["registered"]:
+                # The new Node may get another range of pod addresses than its bridge has.
+                _pod_network.remove_links()
             _systemd.systemctl("restart", "--no-block", "kubelet")
         if self._control_plane:
             self._run("kubeadm join's preparation", self._prepare_arguments)
@@ -76,7 +79,7 @@ class Join:
     def _finish(self) -> None:
         api = Api(timeout=5)
         self._task.wait("the local apiserver", api.expect_ready, Patience(self._params["timeout"]))
-        if not _kubelet_has_joined() and not self._task.poller.progress.get("kubelet restarted"):
+        if not kubelet_has_joined() and not self._task.poller.progress.get("kubelet restarted"):
             # It has been backing off from that apiserver, and would sleep for up to a minute more.
             _systemd.systemctl("restart", "kubelet")
             self._task.poller.progress["kubelet restarted"] = True
@@ -84,10 +87,11 @@ class Join:
         if not (node and summarise(node)["control_plane"]):
             skipped = _kubeadm.skipping((*_PREPARE, *_MEMBER, "kubelet-start", "wait-control-plane"))
             self._run("kubeadm join's last phases", lambda: ["join", skipped])
+        _etcd_data.mark()
         BOOTSTRAP_CONF.unlink(missing_ok=True)
 
     def _worker_arguments(self) -> list[str] | None:
-        return None if _kubelet_has_joined() else ["join", _kubeadm.RESUMING]
+        return None if kubelet_has_joined() else ["join", _kubeadm.RESUMING]
 
     def _prepare_arguments(self) -> list[str] | None:
         # Once the kubelet has been started, the files are whole and etcd may be using them.
@@ -101,7 +105,7 @@ class Join:
         ]
 
     def _member_arguments(self) -> list[str] | None:
-        done = {"kubelet-start": _kubelet_has_joined(), **dict.fromkeys(_MEMBER, _is_voting())}
+        done = {"kubelet-start": kubelet_has_joined(), **dict.fromkeys(_MEMBER, _is_voting())}
         if all(done.values()):
             return None
         return [

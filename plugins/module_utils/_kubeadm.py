@@ -10,13 +10,15 @@ import re
 import shutil
 import signal
 import subprocess
+import tempfile
 from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
 from typing import IO
 
-from . import _commands, _paths
+from . import _commands, _paths, _pki
 from ._commands import environment, last_lines
 from ._errors import ClusterError, NotYetError
-from ._files import read, redact, write
+from ._files import read, redact, write, write_json
 from ._polling import Patience
 from ._task import Json, Task
 
@@ -37,6 +39,9 @@ _OWN_LEFTOVERS = (
     *(f"FileAvailable--etc-kubernetes-{name}" for name in ("kubelet.conf", "bootstrap-kubelet.conf", "pki-ca.crt")),
     *(f"Port-{port}" for port in (10250, 10257, 10259)),
 )
+LOCAL_PHASES = ("preflight", "certs", "kubeconfig", "etcd", "control-plane", "kubelet-start")
+API_PHASES = ("upload-config", "mark-control-plane", "bootstrap-token", "kubelet-finalize", "addon")
+UNUSED_PHASES = ("wait-control-plane", "upload-certs", "show-join-command")
 RESUMING = f"--ignore-preflight-errors={','.join(_OWN_LEFTOVERS)}"
 _BEYOND_RETRY = re.compile(
     r"\[ERROR (?!ImagePull)|unknown flag|invalid phase name|Invalid value|already exists in the cluster"
@@ -55,13 +60,42 @@ def document(config: Sequence[Json], kind: str) -> Json:
     raise ClusterError(f"config holds no {kind}.")
 
 
-def _text(config: Sequence[Json]) -> str:
-    return "".join(f"---\n{json.dumps(each, ensure_ascii=False)}\n" for each in config)
+def _with_patches(document: Json, directory: Path) -> Json:
+    patches = {"patches": {"directory": str(directory)}}
+    if document["kind"] == "UpgradeConfiguration":
+        return {**document, **{command: {**document[command], **patches} for command in ("apply", "node")}}
+    return {**document, **patches} if document["kind"] in ("InitConfiguration", "JoinConfiguration") else document
+
+
+def _text(config: Sequence[Json], patches: Path) -> str:
+    """kubeadm's configuration file. A document of our own kind `Patch` becomes a file in `patches` instead."""
+    shutil.rmtree(patches, ignore_errors=True)
+    documents = [each for each in config if each.get("kind") != "Patch"]
+    for each in config:
+        if each.get("kind") == "Patch":
+            write_json(patches / each["file"], each["patch"])
+    if patches.exists():
+        documents = [_with_patches(each, patches) for each in documents]
+    return "".join(f"---\n{json.dumps(each, ensure_ascii=False)}\n" for each in documents)
+
+
+def call(
+    arguments: Sequence[str], config: Sequence[Json], program: str = "kubeadm", dry_run_into: Path | None = None
+) -> str:
+    """Run a command that is quick and waits for nothing."""
+    with tempfile.TemporaryDirectory() as scratch:
+        done = _commands.attempt(
+            [program, *arguments, "--config=/dev/stdin", *(["--dry-run"] if dry_run_into else [])],
+            _text(config, Path(scratch, "patches")),
+            {"KUBEADM_INIT_DRYRUN_DIR": str(dry_run_into or "")},
+        )
+    if done.returncode:
+        raise ClusterError(f"`kubeadm {' '.join(arguments)}` failed: {explain(done.stderr)}")
+    return done.stdout
 
 
 def images(config: Sequence[Json], program: str = "kubeadm") -> list[str]:
-    """The images that `config` needs; none if kubeadm is not installed yet."""
-    return _commands.attempt([program, "config", "images", "list", "--config=/dev/stdin"], _text(config)).stdout.split()
+    return call(["config", "images", "list"], config, program).split()
 
 
 def explain(output: str) -> str:
@@ -90,7 +124,7 @@ def _launch(arguments: Sequence[str], config: Sequence[Json]) -> int:
     _paths.RUN.mkdir(mode=0o700, parents=True, exist_ok=True)
     with _lock() as lock:
         _STATUS.unlink(missing_ok=True)
-        write(CONFIG, _text(config))
+        write(CONFIG, _text(config, _paths.RUN / "patches"))
         write(LOG, "")
         with LOG.open("a") as log:
             return subprocess.Popen(
@@ -149,9 +183,7 @@ def discard_unused_files() -> None:
     """Remove certificates and manifests that no etcd member has used; kubeadm would keep them, even half-written."""
     if _paths.ETCD_DATA.exists():
         raise ClusterError(f"Refusing to discard the certificates of the etcd member in {_paths.ETCD_DATA.parent}.")
-    shutil.rmtree(_paths.PKI, ignore_errors=True)
-    kubeconfigs = ("admin", "super-admin", "kubelet", "bootstrap-kubelet", "controller-manager", "scheduler")
-    for name in kubeconfigs:
-        (_paths.KUBERNETES / f"{name}.conf").unlink(missing_ok=True)
+    for path in _pki.all_files():
+        path.unlink(missing_ok=True)
     for name in _paths.STATIC_PODS:
         (_paths.MANIFESTS / f"{name}.yaml").unlink(missing_ok=True)

@@ -17,6 +17,7 @@ from ._files import read
 from ._task import Json
 
 _LISTENING = "0A"
+_CONTAINERD_CONFIG = Path("/etc/containerd/config.toml")
 _ZRAM_CONFIGS = ("/etc/systemd/zram-generator.conf", "/usr/lib/systemd/zram-generator.conf")
 
 
@@ -122,7 +123,8 @@ def describe(storage_dir: str) -> Json:
         "resolv_conf": str(resolved)
         if "127.0.0.53" in read(Path("/etc/resolv.conf")) and resolved.exists()
         else "/etc/resolv.conf",
-        "has_containerd": Path("/etc/containerd/config.toml").exists() or containerd.exists,
+        "has_containerd": _CONTAINERD_CONFIG.exists() or containerd.exists,
+        "containerd_root": "".join(map(json.loads, re.findall(r'(?m)^root = (".*")$', read(_CONTAINERD_CONFIG))[:1])),
         "runs_containerd": containerd.running,
         "kernel": kernel,
         "has_bridge_filter": Path("/proc/sys/net/bridge").exists()

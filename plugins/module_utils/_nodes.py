@@ -14,6 +14,8 @@ STARTUP_TAINT = {"key": "evenkeel.k8s/joining", "effect": "NoSchedule"}
 CONTROL_PLANE = "node-role.kubernetes.io/control-plane"
 # Lists what we set, so that we remove nothing else. It first appears when the node is admitted.
 MANAGED = "evenkeel.k8s/managed"
+# Marks a node from its drain until it is proven again, and says whose the cordon is.
+OUT_OF_SERVICE = "evenkeel.k8s/out-of-service"
 
 
 def _identity(taint: Json) -> str:
@@ -29,6 +31,9 @@ def summarise(node: Json) -> Json:
         "ready": is_ready(node),
         "tainted": tainted,
         "admitted": MANAGED in metadata.get("annotations", {}),
+        "out_of_service": OUT_OF_SERVICE in metadata.get("annotations", {}),
+        "cordoned": node["spec"].get("unschedulable", False),
+        "kubelet": status.get("nodeInfo", {}).get("kubeletVersion", "").lstrip("v"),
         "addresses": [each["address"] for each in status.get("addresses", ()) if each["type"] == "InternalIP"],
     }
 

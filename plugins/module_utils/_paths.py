@@ -11,6 +11,10 @@ STATE = Path("/var/lib/evenkeel")
 RECORD = STATE / "node.json"
 RELEASES = STATE / "releases.json"
 RUN = Path("/run/evenkeel")
+BACKUPS = Path("/var/backups/evenkeel")
+MODULES_FILE = Path("/etc/modules-load.d/evenkeel.conf")
+# Sorts after 99-sysctl.conf, where hardening guides turn forwarding off.
+SYSCTL_FILE = Path("/etc/sysctl.d/99-zz-evenkeel.conf")
 
 KUBERNETES = Path("/etc/kubernetes")
 MANIFESTS = KUBERNETES / "manifests"
@@ -23,6 +27,8 @@ BOOTSTRAP_CONF = KUBERNETES / "bootstrap-kubelet.conf"
 
 KUBELET_CONFIG = Path("/var/lib/kubelet/config.yaml")
 KUBELET_CERT = Path("/var/lib/kubelet/pki/kubelet-client-current.pem")
+KUBELET_FLAGS = Path("/var/lib/kubelet/kubeadm-flags.env")
 ETCD_DATA = Path("/var/lib/etcd/member")
+POD_LOGS = Path("/var/log/pods")
 
 STATIC_PODS = ("etcd", "kube-apiserver", "kube-controller-manager", "kube-scheduler")

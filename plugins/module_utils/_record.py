@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import time
+
 from ._errors import ClusterError
 from ._files import read, read_json, write_json
 from ._https import host_port
@@ -46,4 +48,7 @@ def claim(registration: Json, api_endpoint: Json | None, *, founder: bool) -> No
         address=flags.get("node-ip", "").split(",")[0],
         api_url=api and f"https://{api}",
         init="unfinished" if founder else None,
+        since=time.time(),
+        etcd_marked=False,
+        restoring=False,
     )

@@ -14,8 +14,10 @@ from urllib.parse import urlsplit
 from ._downloads import Downloader, published_checksum, save_verified
 from ._errors import ClusterError
 from ._files import read_json, write_json
-from ._paths import RELEASES
+from ._paths import RELEASES, STATE
 from ._task import Json
+
+_HELD = STATE / "downloads"
 
 
 def installed() -> Json:
@@ -46,11 +48,27 @@ def checksum_of(release: Json, downloader: Downloader) -> str:
     return str(release["checksum"] or published_checksum(downloader.text(release["checksum_url"]), filename))
 
 
+def held_download(release: Json) -> Path | None:
+    """A download that waits for the node's turn. It is named after its checksum."""
+    found = (_HELD / f"{release['name']}-{release['version']}").glob(release["checksum"] or "[0-9a-f]*")
+    return next(found, None)
+
+
+def _copy(source: Path, name: str, checksum: str, stream: IO[bytes]) -> str:
+    with source.open("rb") as local:
+        save_verified(iter(lambda: local.read(1 << 20), b""), name, checksum, stream)
+    return checksum
+
+
 def _fetch(release: Json, downloader: Downloader, stream: IO[bytes]) -> str:
     if "uploaded" in release:
-        with open(release["uploaded"], "rb") as upload:
-            save_verified(iter(lambda: upload.read(1 << 20), b""), release["id"], release["file_checksum"], stream)
-        return str(release["file_checksum"])
+        return _copy(Path(release["uploaded"]), release["id"], release["file_checksum"], stream)
+    if held := held_download(release):
+        try:
+            return _copy(held, release["name"], held.name, stream)
+        except ClusterError:
+            held.unlink()
+            raise
     checksum = checksum_of(release, downloader)
     downloader.save(release["url"], checksum, stream)
     return checksum
@@ -89,6 +107,19 @@ def _stage(release: Json, downloader: Downloader, targets: list[Path]) -> str:
     return checksum
 
 
+def _hold(release: Json, downloader: Downloader) -> None:
+    staged = _HELD / f"{release['name']}-{release['version']}" / ".partial"
+    staged.parent.mkdir(parents=True, exist_ok=True)
+    with staged.open("wb") as stream:
+        checksum = _fetch(release, downloader, stream)
+    staged.replace(staged.with_name(checksum))
+
+
+def hold(releases: list[Json], downloader: Downloader) -> None:
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(lambda release: _hold(release, downloader), releases))
+
+
 def install(releases: list[Json], downloader: Downloader) -> None:
     targets: dict[str, list[Path]] = {release["name"]: [] for release in releases}
     try:
@@ -102,6 +133,8 @@ def install(releases: list[Json], downloader: Downloader) -> None:
             files = {str(target): _stamp(target) for target in targets[release["name"]]}
             records[release["name"]] = {"version": release["version"], "checksum": checksum, "files": files}
         write_json(RELEASES, records)
+        for directory in (each for name in targets for each in _HELD.glob(f"{name}-*")):
+            shutil.rmtree(directory)
     finally:
         for paths in targets.values():
             for target in paths:

@@ -11,7 +11,7 @@ from pathlib import Path
 from . import _systemd
 from ._commands import last_lines
 from ._errors import ClusterError
-from ._files import File, read, read_json, redact, write, write_json
+from ._files import File, read, read_json, recall, redact, remember, write, write_json
 from ._https import expect_ok
 from ._paths import STATE, UNITS
 from ._polling import Patience, Poller
@@ -67,7 +67,7 @@ class Service:
         wanted = self._wanted_files(files, wanted_digests)
         found = [File.on_disk(file.path) for file in wanted]
         if step == "restart" and not (self.task.check_mode or self._fallback.exists()):
-            write_json(self._fallback, [[str(file.path), file.content, file.mode] for file in found])
+            remember(self._fallback, found)
         self._install(unit, wanted, found)
         if (step == "restart" or (step == "start" and start)) and self.task.change(step, self.name):
             self._bring_up_or_put_back(step)
@@ -125,7 +125,7 @@ class Service:
         try:
             self._bring_up(verb)
         except ClusterError as error:
-            previous = [File(Path(path), content, mode) for path, content, mode in read_json(self._fallback)]
+            previous = recall(self._fallback)
             if not previous:
                 raise
             for file in previous:

@@ -72,5 +72,5 @@ def run_module(act: Callable[[Task], Json | None], options: Json, **constraints:
     except UploadNeededError as needed:
         result = {"upload": list(needed.args), "progress": poller.progress}
     except ClusterError as error:
-        module.fail_json(msg=str(error), changed=task.changed, **error.details)
+        module.fail_json(msg=str(error), changed=task.changed, journal=task.journal, **error.details)
     module.exit_json(changed=task.changed, journal=task.journal, diff=task.diff, **result)

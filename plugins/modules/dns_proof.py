@@ -20,14 +20,16 @@ options:
 """
 
 EXAMPLES = ""
-RETURN = ""
+RETURN = r"""
+proven: {description: Always true., returned: success, type: bool}
+"""
 
 from ..module_utils import _dns
 from ..module_utils._polling import Patience
-from ..module_utils._task import Task, run_module
+from ..module_utils._task import Json, Task, run_module
 
 
-def prove(task: Task) -> None:
+def prove(task: Task) -> Json:
     service, replicas = task.params["service"], task.params["replicas"]
 
     def attempt() -> None:
@@ -35,6 +37,7 @@ def prove(task: Task) -> None:
         _dns.expect_proof(answered, service, replicas)
 
     task.wait("a pod on this node to reach cluster DNS", attempt, Patience(task.params["timeout"], delay=0.1))
+    return {"proven": True}
 
 
 def main() -> None:

@@ -28,7 +28,7 @@ def converge(task: Task) -> None:
     def attempt() -> None:
         pods = _coredns.replicas(api)
         ready = [pod for pod in pods if is_ready(pod)]
-        wanted = api.get("/apis/apps/v1/namespaces/kube-system/deployments/coredns").get("spec", {}).get("replicas", 0)
+        wanted = _coredns.wanted_replicas(api)
         if wanted <= 1 or len({pod["spec"]["nodeName"] for pod in ready}) > 1:
             return
         if len(ready) < wanted:

@@ -18,9 +18,8 @@ EXAMPLES = ""
 RETURN = ""
 
 from collections.abc import Callable
-from pathlib import Path
 
-from ..module_utils import _etcd, _kubeadm, _record, _systemd
+from ..module_utils import _etcd, _kubeadm, _record, _static_pods, _systemd
 from ..module_utils._commands import last_lines
 from ..module_utils._diagnosis import Evidence, diagnose
 from ..module_utils._errors import ClusterError
@@ -38,10 +37,7 @@ def gather_logs() -> dict[str, str]:
         **{unit: _systemd.journal(unit, LINES) for unit in ("kubelet", "containerd")},
     }
     for name in STATIC_PODS:
-        files = sorted(
-            Path("/var/log/pods").glob(f"kube-system_{name}-*/{name}/*.log"), key=lambda file: file.stat().st_mtime
-        )
-        logs[name] = "\n".join(last_lines(read(file), LINES) for file in files[-2:])
+        logs[name] = "\n".join(last_lines(read(file), LINES) for file in _static_pods.log_files(name)[-2:])
     return {name: redact(log) for name, log in logs.items() if log}
 
 

@@ -19,11 +19,8 @@ from pathlib import Path
 
 from ..module_utils._commands import run
 from ..module_utils._files import File, read
+from ..module_utils._paths import MODULES_FILE, SYSCTL_FILE
 from ..module_utils._task import Task, run_module
-
-MODULES_FILE = Path("/etc/modules-load.d/evenkeel.conf")
-# Sorts after 99-sysctl.conf, where hardening guides turn forwarding off.
-SYSCTL_FILE = Path("/etc/sysctl.d/99-zz-evenkeel.conf")
 
 
 def is_loaded(module: str) -> bool:

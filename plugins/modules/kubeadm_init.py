@@ -37,16 +37,13 @@ RETURN = r"""
 ca_cert: {description: The cluster's CA certificate; empty in check mode on a blank host., returned: success, type: str}
 """
 
-from ..module_utils import _kubeadm, _record, _systemd
+from ..module_utils import _etcd_data, _kubeadm, _record, _systemd
 from ..module_utils._api import Api
 from ..module_utils._files import flush, read
+from ..module_utils._kubeadm import API_PHASES, LOCAL_PHASES, UNUSED_PHASES
 from ..module_utils._paths import CA_CERT, ETCD_DATA, KUBELET_CONFIG, KUBERNETES
 from ..module_utils._polling import Patience
 from ..module_utils._task import Json, Task, run_module
-
-LOCAL_PHASES = ("preflight", "certs", "kubeconfig", "etcd", "control-plane", "kubelet-start")
-API_PHASES = ("upload-config", "mark-control-plane", "bootstrap-token", "kubelet-finalize", "addon")
-UNUSED_PHASES = ("wait-control-plane", "upload-certs", "show-join-command")
 
 
 def start_arguments() -> list[str] | None:
@@ -74,6 +71,7 @@ def init(task: Task) -> Json:
     if stage != "start":
         arguments = ["init", _kubeadm.skipping(LOCAL_PHASES + UNUSED_PHASES), "--skip-token-print"]
         _kubeadm.run(task, "kubeadm init's API phases", lambda: arguments, config, _kubeadm.retrying(timeout))
+        _etcd_data.mark()
         _record.update(init="finished")
     return {"ca_cert": read(CA_CERT)}
 

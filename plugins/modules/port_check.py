@@ -19,35 +19,18 @@ options:
 EXAMPLES = ""
 RETURN = ""
 
-import socket
-from concurrent.futures import ThreadPoolExecutor
-
 from ..module_utils._errors import ClusterError
-from ..module_utils._task import Json, Task, run_module
-
-TIMEOUT = 4
-
-
-def blocked(target: Json) -> str:
-    family = socket.AF_INET6 if ":" in target["address"] else socket.AF_INET
-    datagram = target["protocol"] == "udp"
-    with socket.socket(family, socket.SOCK_DGRAM if datagram else socket.SOCK_STREAM) as probe:
-        probe.settimeout(TIMEOUT)
-        try:
-            probe.connect((target["address"], target["port"]))
-            if datagram:
-                probe.send(b"\0")
-                probe.recv(1)
-        except ConnectionRefusedError:
-            pass
-        except OSError as error:
-            return "{port}/{protocol} on {host} ({address}), for {purpose}: ".format(**target) + str(error)
-    return ""
+from ..module_utils._ports import obstacles
+from ..module_utils._task import Task, run_module
 
 
 def check(task: Task) -> None:
-    with ThreadPoolExecutor(max_workers=32) as pool:
-        problems = [problem for problem in pool.map(blocked, task.params["targets"]) if problem]
+    targets = task.params["targets"]
+    problems = [
+        "{port}/{protocol} on {host} ({address}), for {purpose}: ".format(**target) + obstacle
+        for target, obstacle in zip(targets, obstacles(targets))
+        if obstacle
+    ]
     if problems:
         raise ClusterError(
             "\n".join(["These ports are blocked. Open them between the nodes; nothing was changed.", *problems])

@@ -17,6 +17,7 @@ options:
     type: list
     elements: dict
     required: true
+  hold: {description: Those to download now and install later., type: list, elements: str, default: []}
   ca_file: {description: A CA file on the host to trust beside the system's., type: str}
 """
 
@@ -34,24 +35,31 @@ def converge(task: Task) -> None:
         for release in task.params["releases"]
         if not _releases.is_current(release, records.get(release["name"]))
     ]
-    for release in missing:
+    absent = [release for release in missing if not _releases.held_download(release)]
+    now = [release for release in missing if release["name"] not in task.params["hold"]]
+    later = [release for release in absent if release not in now]
+    for release in now:
         before = records.get(release["name"], {}).get("version")
         before = "altered" if before == release["version"] else before or "absent"
         task.change("install", release["name"], f"{before}\n", f"{release['version']}\n")
-    if missing and not task.check_mode:
-        bundled = [release for release in missing if "file" in release]
+    for release in later:
+        task.change("download", release["name"])
+    if task.changed and not task.check_mode:
+        bundled = [release for release in absent if "file" in release]
         uploads = task.uploaded([release["file"] for release in bundled])
         for release in bundled:
             release["uploaded"] = uploads[release["file"]]
         downloader = _downloads.Downloader(
             task.params["proxy"], task.params["ca_file"], [release["url"] for release in missing]
         )
-        task.wait("the downloads", lambda: _releases.install(missing, downloader), _downloads.PATIENCE)
+        task.wait("the downloads for later", lambda: _releases.hold(later, downloader), _downloads.PATIENCE)
+        task.wait("the downloads", lambda: _releases.install(now, downloader), _downloads.PATIENCE)
 
 
 def main() -> None:
     options = {
         "releases": {"type": "list", "elements": "dict", "required": True},
+        "hold": {"type": "list", "elements": "str", "default": []},
         "proxy": {"type": "dict", "default": {}},
         "ca_file": {"type": "str"},
     }

@@ -10,6 +10,7 @@ from ansible.utils.display import Display
 from .run.state import Journal, Json, Run, bundle_directory
 
 display = Display()
+_ONLY_IF_IT_WORKED = ("restart", "start", "install", "apply", "renew", "reissue", "reset", "forget")
 
 
 class NodeAction(ActionBase):
@@ -24,7 +25,8 @@ class NodeAction(ActionBase):
 
     def act(self) -> Json:
         result = self.execute(self._task.args)
-        self.record(result.pop("journal", []))
+        journal = result.pop("journal", [])
+        self.record([entry for entry in journal if not (result.get("failed") and entry[0] in _ONLY_IF_IT_WORKED)])
         return result
 
     def execute(self, arguments: Json) -> Json:
@@ -53,10 +55,15 @@ class NodeAction(ActionBase):
 
     def _upload(self, file: str) -> str:
         # A node names the file, so it must not be able to name any other.
-        if not Path(file).resolve().is_relative_to(bundle_directory().resolve()):
-            raise AnsibleActionFail(f"{self.host} asked for {file}, which is not part of the bundle.")
-        directory = self._connection._shell.tmpdir or self._make_tmp_path()
-        return self._transfer_file(file, f"{directory}/{Path(file).name}")
+        if file != self._task.args.get("file") and not Path(file).resolve().is_relative_to(
+            bundle_directory().resolve()
+        ):
+            raise AnsibleActionFail(f"{self.host} asked for {file}, which this task does not send.")
+        return self._transfer_file(file, f"{self.transfer_directory()}/{Path(file).name}")
+
+    def transfer_directory(self) -> str:
+        """On the host, for the login user alone. Ansible removes it after the task."""
+        return self._connection._shell.tmpdir or self._make_tmp_path()
 
     def record(self, entries: Journal) -> None:
         # Our public modules also run in playbooks that have no summary.

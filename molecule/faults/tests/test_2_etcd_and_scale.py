@@ -170,7 +170,7 @@ def test_cluster_joins_a_wiped_worker_again():
     Host("w2").wipe()
     summary = Playbook("cluster").succeeds().summary
     assert "Joined: w2." in summary
-    assert "Removed the old Node w2." in summary
+    assert "Removed the Node w2." in summary
     cluster.assert_whole()
 
 

@@ -107,20 +107,19 @@ def test_a_group_gets_its_own_runtime():
 
 
 def test_it_grows_to_three_control_planes_without_dropping_a_connection():
-    def connections():
-        return set(Host("w1").shell("ss -Htn state established dst 127.0.0.1:7443 | awk '{print $3}'").split())
-
     for host in lab.add("cp2", "cp3"):
         enrol(host.name)
-    before, open_connections = hosts.processes(["w1"]), connections()
-    assert open_connections
+    before = hosts.processes(["w1"])
+    watch = "https://127.0.0.1:7443/api/v1/services?watch=1"
+    credentials = "--cacert /etc/kubernetes/pki/ca.crt --cert /var/lib/kubelet/pki/kubelet-client-current.pem"
+    Host("w1").shell(f"systemd-run --unit=watch curl --fail --silent {credentials} {watch}")
 
     summary = Playbook("cluster").succeeds().summary
 
     assert "Reloaded evenkeel-haproxy on cp1, w1." in summary
     assert "No restarts." in summary
     assert hosts.processes(["w1"]) == before
-    assert connections() >= open_connections
+    Host("w1").exec("systemctl", "is-active", "watch")
     cluster.assert_whole()
     for name in CONTROL_PLANES:
         assert "node/w1" in lab.cluster.kubectl_with(KUBECONFIG, f"--context={name}", "get", "nodes", "--output=name")

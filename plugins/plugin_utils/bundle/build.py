@@ -6,6 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from ...module_utils import _downloads, _kubeadm
+from ...module_utils._archive import BUNDLE
 from ...module_utils._polling import Poller
 from ...module_utils._releases import checksum_of
 from ..inventory.settings import Cluster, Node
@@ -16,8 +17,9 @@ from ..run.kubeadm import cluster_configuration
 from ..run.state import Inventory, Json
 from ..run.survey import RefusedError
 from ..run.systems import ARCHITECTURES
-from . import archive, images
+from . import images
 
+NETWORK_MANIFEST = "network.yaml"
 _CONTROL_PLANE_IMAGES = ("etcd", "kube-apiserver", "kube-controller-manager", "kube-scheduler")
 
 
@@ -63,7 +65,8 @@ class Builder:
                 "network_version": network_version(cluster, {}),
                 "images": groups,
             }
-            archive.pack(directory, description, destination)
+            files = {str(file.relative_to(directory)): file for file in sorted(directory.rglob("*")) if file.is_file()}
+            BUNDLE.pack(files, description, destination, 0o666)
 
     def _releases(self, node: Node, architecture: str) -> list[Json]:
         versions = releases.versions(self._cluster, node, {})
@@ -84,7 +87,7 @@ class Builder:
             return None
         url = manifest.manifest_url(plugin, version, self._control_plane["github_url"])
         text = Poller().until(f"{plugin}'s manifest", lambda: self._downloader.text(url), _downloads.PATIENCE)
-        (directory / archive.NETWORK_MANIFEST).write_text(text)
+        (directory / NETWORK_MANIFEST).write_text(text)
         return text
 
     def _images(self, kubeadm: Path, maker_manifest: str | None) -> dict[str, list[str]]:
@@ -94,8 +97,7 @@ class Builder:
         own = self._releases(self._control_plane, ARCHITECTURES[platform.machine()])
         self._download(next(release for release in own if release["name"] == "kubeadm"), kubeadm)
         kubeadm.chmod(0o700)
-        if not (listed := _kubeadm.images([cluster_configuration(self._cluster)], str(kubeadm))):
-            raise RefusedError(f"Cannot run kubeadm in {kubeadm.parent.parent}. Write the bundle to another directory.")
+        listed = _kubeadm.images([cluster_configuration(self._cluster)], str(kubeadm))
         control_plane = {
             image for image in listed if image.rpartition("/")[2].partition(":")[0] in _CONTROL_PLANE_IMAGES
         }

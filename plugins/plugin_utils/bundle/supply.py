@@ -1,19 +1,30 @@
 """Serves a run from a bundle, or refuses it if the bundle lacks something."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from ...module_utils._archive import BUNDLE
 from ..inventory.settings import Cluster
 from ..networks.manifest import images
-from ..run.plan import Plan, refuse
-from ..run.state import Json
+from ..run.plan import Plan
+from ..run.state import Json, bundle_directory
+from ..run.survey import refuse
 from ..run.systems import ARCHITECTURES
-from .archive import NETWORK_MANIFEST, Bundle
-from .build import network_objects
+from .build import NETWORK_MANIFEST, network_objects
 from .images import full_name
 
 _MUST_MATCH = ("kube_version", "kube_image_repo", "etcd_image_tag", "kube_network_plugin", "network_version")
+
+
+@dataclass(frozen=True)
+class Bundle:
+    directory: Path
+    index: Json
+
+    def file(self, name: str) -> str:
+        return str(self.directory / name)
 
 
 def _mismatches(bundle: Bundle, cluster: Cluster, view: Json) -> Iterator[str]:
@@ -45,8 +56,11 @@ def _supply_node(bundle: Bundle, node: Json, installed: Mapping[str, Any]) -> It
     ]
 
 
-def supply(bundle: Bundle, cluster: Cluster, plan: Plan, view: Json, nodes: dict[str, Json]) -> None:
-    """Point the cluster's and the nodes' views at the bundle's files."""
+def supply(cluster: Cluster, plan: Plan, view: Json, nodes: dict[str, Json]) -> None:
+    """Point the cluster's and the nodes' views at the bundle's files, if the inventory names one."""
+    if not (cluster["bundle_file"] and nodes):
+        return
+    bundle = Bundle(bundle_directory(), BUNDLE.unpack(Path(cluster["bundle_file"]).expanduser(), bundle_directory()))
     if NETWORK_MANIFEST in bundle.index["files"]:
         view["network_manifest"] = Path(bundle.file(NETWORK_MANIFEST)).read_text()
     problems = [*_mismatches(bundle, cluster, view)]

@@ -8,7 +8,7 @@ from netaddr import IPNetwork
 from . import no_proxy
 from .addresses import as_ip, join_host_port
 from .settings import LOCAL_ENDPOINT, Cluster, Node
-from .versions import RELEASES, minor_of
+from .versions import pause_image
 
 DNS_SERVICE_INDEX = 10  # kubeadm's choice
 
@@ -42,7 +42,6 @@ def _member_exemptions(nodes: dict[str, Node], exclude_workers: bool) -> Iterato
 def derive_cluster(settings: dict[str, Any], nodes: dict[str, Node]) -> Cluster:
     host, port = _endpoint(settings)
     services = IPNetwork(settings["kube_service_addresses"] or "0.0.0.0/0")
-    release = RELEASES.get(minor_of(settings["kube_version"] or ""))
     cluster = settings | {
         "dns_domain": settings["dns_domain"] or settings["cluster_name"],
         "endpoint_host": host,
@@ -52,7 +51,7 @@ def derive_cluster(settings: dict[str, Any], nodes: dict[str, Node]) -> Cluster:
         "pod_ranges": _ranges(settings, "kube_pods_subnet"),
         "service_ranges": _ranges(settings, "kube_service_addresses"),
         "dns_service_ip": str(services[min(DNS_SERVICE_INDEX, services.size - 1)]),
-        "pause_image": f"{settings['kube_image_repo']}/pause:{release and release.pause_tag}",
+        "pause_image": pause_image(settings["kube_image_repo"], settings["kube_version"] or ""),
         "control_planes": sorted(host for host, node in nodes.items() if node["control_plane"]),
         "has_workers": any(node["worker"] for node in nodes.values()),
     }

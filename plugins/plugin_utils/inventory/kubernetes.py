@@ -1,13 +1,29 @@
 """Parsers for what Kubernetes checks only when it is too late: labels, taints and flags."""
 
 import re
-from typing import NotRequired, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 from .addresses import DNS_NAME
-from .values import Invalid, choice, list_of, mapping_of, matching, one_line, record, structure, text
+from .values import (
+    Invalid,
+    Parser,
+    absolute_path,
+    boolean,
+    choice,
+    list_of,
+    mapping_of,
+    matching,
+    one_line,
+    record,
+    structure,
+    text,
+)
 
 NAME = r"[A-Za-z0-9](?:[-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?"
 NAME_RULE = "at most 63 letters, digits, `-`, `_` and `.`, with a letter or digit at each end"
+
+
+type Volume = dict[str, Any]
 
 
 class Taint(TypedDict):
@@ -76,3 +92,29 @@ def _flag_value(value: object) -> str:
 
 
 flags = mapping_of(_flag_name, _flag_value)
+
+
+def _etcd_flag_name(value: object) -> str:
+    name = text(value)
+    return _flag_name(name.removeprefix("ETCD_").lower().replace("_", "-") if name.startswith("ETCD_") else name)
+
+
+etcd_flags = mapping_of(_etcd_flag_name, _flag_value)
+
+
+def _volume(value: object) -> Volume:
+    fields: dict[str, Parser[Any]] = {
+        "name": matching(r"[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?", "Use at most 63 lower-case letters, digits and `-`."),
+        "hostPath": absolute_path,
+        "mountPath": absolute_path,
+        "readOnly": boolean,
+        "pathType": choice("Directory", "DirectoryOrCreate", "File", "FileOrCreate", "Socket"),
+    }
+    return {"readOnly": False} | record(value, fields, required=("name", "hostPath", "mountPath"))
+
+
+def volumes(value: object) -> list[Volume]:
+    parsed = list_of(_volume)(value)
+    if len({volume["name"] for volume in parsed}) < len(parsed):
+        raise Invalid("Two volumes have the same name; rename one.")
+    return parsed

@@ -113,7 +113,7 @@ DONE_DIFFERENTLY = {
     "override_system_hostname": "The host's name is left alone.",
     "ntp_enabled": "Time synchronisation is left alone; preflight checks the clocks.",
     "download_run_once": "Each node downloads for itself.",
-    "auto_renew_certificates": "No timer renews certificates.",
+    "auto_renew_certificates": "There is no timer: `cluster` renews what has under 120 days left.",
     "kubeadm_certificate_key": "A new key is made for each join of control planes.",
     "unsafe_show_logs": "Errors are always shown, with the secrets in them redacted.",
 }

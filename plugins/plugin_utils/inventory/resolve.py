@@ -82,6 +82,14 @@ def _cluster_settings(given: dict[str, dict[str, Any]], failed: set[str], mistak
     return settings
 
 
+def _found(variable: str, paths: list[str], places: Places, mistakes: Findings) -> list[str | None]:
+    found = [places.find(path) for path in paths]
+    for path in (path for path, place in zip(paths, found, strict=True) if not place):
+        remedy = f"There is no such file; give its path from {places.inventory_dir}, or an absolute one."
+        mistakes.add(f"{variable} lists {shown(path)}", remedy)
+    return found
+
+
 def _controller_paths(settings: dict[str, Any], places: Places, mistakes: Findings, warnings: Findings) -> None:
     settings["artifacts_dir"] = artifacts_dir = places.artifacts_dir(settings["artifacts_dir"])
     if places.is_read_as_inventory(Path(artifacts_dir)):
@@ -96,10 +104,7 @@ def _controller_paths(settings: dict[str, Any], places: Places, mistakes: Findin
     elif manifests == []:
         mistakes.about("custom_cni_manifests", None, "kube_network_plugin custom_cni needs at least one file.")
     elif manifests:
-        settings["custom_cni_manifests"] = found = [places.find(path) for path in manifests]
-        for path in (path for path, place in zip(manifests, found, strict=True) if not place):
-            remedy = f"There is no such file; give its path from {places.inventory_dir}, or an absolute one."
-            mistakes.add(f"custom_cni_manifests lists {shown(path)}", remedy)
+        settings["custom_cni_manifests"] = _found("custom_cni_manifests", manifests, places, mistakes)
 
 
 def _node(host: str, own: dict[str, Any], *, control_plane: bool, worker: bool) -> Node:
@@ -153,6 +158,9 @@ def resolve(groups: Groups, raw_variables: Callable[[str], dict[str, Any]], temp
     any_host = raw_variables(min(control_planes or hosts or ["localhost"]))
     places = Places(Path(any_host.get("inventory_dir") or ".").absolute(), any_host["ansible_inventory_sources"])
     _controller_paths(settings, places, mistakes, warnings)
+    for own in given.values():
+        for name in own.keys() & {"pre_upgrade_hooks", "post_upgrade_hooks"}:
+            own[name] = _found(name, own[name] or [], places, mistakes)
     _check_access(given, mistakes)
 
     nodes = {

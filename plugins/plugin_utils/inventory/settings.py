@@ -38,6 +38,17 @@ def _flags(program: str) -> Setting:
     return Setting(kubernetes.flags, f"More flags for {program}, as a mapping.", {})
 
 
+def _volumes(program: str) -> Setting:
+    return Setting(
+        kubernetes.volumes, f"Host paths for {program}, each as `{{name, hostPath, mountPath, readOnly}}`.", []
+    )
+
+
+def _hooks(moment: str) -> Setting:
+    text = f"Task files that `upgrade_cluster` runs on the node {moment}. They are found like `custom_cni_manifests`."
+    return Setting(list_of(values.text, separators=","), text, [])
+
+
 def _repository(registry: str) -> Setting:
     return Setting(image_repository, f"Where to pull the images that their makers publish on {registry}.", registry)
 
@@ -146,11 +157,37 @@ class ClusterSettings(TypedDict):
     kube_kubeadm_apiserver_extra_args: Annotated[dict[str, str], _flags("kube-apiserver")]
     kube_kubeadm_controller_extra_args: Annotated[dict[str, str], _flags("kube-controller-manager")]
     kube_kubeadm_scheduler_extra_args: Annotated[dict[str, str], _flags("kube-scheduler")]
+    etcd_extra_vars: Annotated[
+        dict[str, str],
+        Setting(kubernetes.etcd_flags, "More flags for etcd, as a mapping. `ETCD_LOG_LEVEL` means `log-level`.", {}),
+    ]
+    apiserver_extra_volumes: Annotated[list[kubernetes.Volume], _volumes("kube-apiserver")]
+    controller_manager_extra_volumes: Annotated[list[kubernetes.Volume], _volumes("kube-controller-manager")]
+    scheduler_extra_volumes: Annotated[list[kubernetes.Volume], _volumes("kube-scheduler")]
+    etcd_extra_volumes: Annotated[list[kubernetes.Volume], _volumes("etcd")]
+
+    drain_timeout: Annotated[float, Setting(seconds(), "Seconds for the pods to leave one node.", 360)]
+    upgrade_batch_size: Annotated[
+        str,
+        Setting(
+            values.matching(r"[1-9][0-9]{0,3}|(100|[1-9][0-9]?)%", "Use a number from 1, or a percentage such as 20%."),
+            "How many workers `upgrade_cluster` takes out at once: a number, or a percentage of all workers.",
+            "1",
+        ),
+    ]
+    backup_file: Annotated[
+        str | None,
+        Setting(
+            values.text,
+            "The file on the controller that `backup` writes and `restore` reads. Given a directory, `backup` names "
+            "the file after the time. When unset, that directory is `backups` in `artifacts_dir`.",
+        ),
+    ]
 
     bundle_file: Annotated[
         str | None,
         Setting(
-            values.text, "The file on the controller that `bundle` writes, and that `cluster` and `scale` install from."
+            values.text, "The file on the controller that `bundle` writes, and that the other playbooks install from."
         ),
     ]
     bundle_architectures: Annotated[
@@ -186,7 +223,7 @@ class ClusterSettings(TypedDict):
         int, Setting(integer(1), "Good answers needed in a row.", WAIT_OPTIONS["successes"]["default"])
     ]
     kubeadm_timeout: Annotated[
-        float, Setting(seconds(), "Seconds for one stage of init or join, retries included.", 600)
+        float, Setting(seconds(), "Seconds for one stage of init, join or upgrade, retries included.", 600)
     ]
     node_wait_timeout: Annotated[
         float, Setting(seconds(), "Seconds for a Node to register, and again for the proof of its pod network.", 300)
@@ -277,6 +314,9 @@ class NodeSettings(TypedDict):
         dict[str, Any], Setting(values.mapping, "More fields for the KubeletConfiguration.", {})
     ]
     kubelet_max_pods: Annotated[int, Setting(integer(1), "The most pods that the node runs.", 110)]
+
+    pre_upgrade_hooks: Annotated[list[str], _hooks("before its drain")]
+    post_upgrade_hooks: Annotated[list[str], _hooks("before it is proven and uncordoned")]
 
 
 class Cluster(ClusterSettings):

@@ -10,7 +10,7 @@ ANSIBLE_VARIABLES = {
     *("group_names", "groups", "hostvars", "playbook_dir"),
     *("inventory_dir", "inventory_file", "inventory_hostname", "inventory_hostname_short"),
 }
-PLAYBOOK_ARGUMENTS = {"report_file"}
+PLAYBOOK_ARGUMENTS = {"report_file", "node", "reset_confirmation", "restore_confirmation"}
 KNOWN = (*CLUSTER_SETTINGS, *NODE_SETTINGS, *UNSUPPORTED)
 
 

@@ -8,19 +8,23 @@ class Release(NamedTuple):
     pause_tag: str
     # Never below 2.1: before it, a drop-in replaces a whole section of our configuration.
     oldest_containerd: str
+    etcd_minor: str
     runs_on_cgroup_v1: bool = False
     annotates_cri_socket: bool = False
 
 
 # All that differs between the supported Kubernetes minors.
 RELEASES = {
-    "1.33": Release("3.10", "2.1.0", runs_on_cgroup_v1=True, annotates_cri_socket=True),
-    "1.34": Release("3.10.1", "2.1.3", runs_on_cgroup_v1=True),
-    "1.35": Release("3.10.1", "2.1.5"),
-    "1.36": Release("3.10.2", "2.2.0"),
-    "1.37": Release("3.10.2", "2.2.0"),
-    "1.38": Release("3.10.2", "2.2.0"),
+    "1.33": Release("3.10", "2.1.0", "3.5", runs_on_cgroup_v1=True, annotates_cri_socket=True),
+    "1.34": Release("3.10.1", "2.1.3", "3.6", runs_on_cgroup_v1=True),
+    "1.35": Release("3.10.1", "2.1.5", "3.6"),
+    "1.36": Release("3.10.2", "2.2.0", "3.6"),
+    "1.37": Release("3.10.2", "2.2.0", "3.7"),
+    "1.38": Release("3.10.2", "2.2.0", "3.7"),
 }
+
+# The oldest release of each etcd minor from which etcd supports an upgrade to the next.
+FIT_ETCD_TAGS = {"3.5": "3.5.32-0", "3.6": "3.6.11-0"}
 
 SUPPORTED_MINORS = f"{min(RELEASES)} to {max(RELEASES)}"
 
@@ -34,3 +38,8 @@ def minor_of(version: str) -> str:
 
 def numbers(version: str) -> tuple[int, ...]:
     return tuple(map(int, re.findall(r"\d+", version)))
+
+
+def pause_image(repository: str, kube_version: str) -> str:
+    release = RELEASES.get(minor_of(kube_version))
+    return f"{repository}/pause:{release and release.pause_tag}"

@@ -34,7 +34,7 @@ def _runtimes(node: Node) -> Json:
     return runtimes
 
 
-def _config(cluster: Cluster, node: Node) -> str:
+def _config(node: Node, pause_image: str) -> str:
     registry: Json = {"config_path": HOSTS_DIR}
     for each in node["containerd_registry_auth"]:
         auth = {"username": each["username"], "password": each["password"]}
@@ -49,7 +49,7 @@ def _config(cluster: Cluster, node: Node) -> str:
             "required_plugins": ["io.containerd.grpc.v1.cri"],
             "plugins": {
                 "io.containerd.cri.v1.images": {
-                    "pinned_images": {"sandbox": cluster["pause_image"]},
+                    "pinned_images": {"sandbox": pause_image},
                     "registry": registry,
                 },
                 "io.containerd.cri.v1.runtime": node["containerd_extra_runtime_args"] | runtime,
@@ -73,9 +73,9 @@ def _hosts_file(registry: Registry) -> Json:
     }
 
 
-def containerd_files(cluster: Cluster, node: Node) -> Json:
+def containerd_files(cluster: Cluster, node: Node, pause_image: str) -> Json:
     return {
-        "config": _config(cluster, node),
+        "config": _config(node, pause_image),
         "environment": _environment(node, cluster["no_proxy"]),
         "environment_without_members": _environment(node, cluster["no_proxy_without_members"]),
         "registries": [_hosts_file(registry) for registry in node["containerd_registries_mirrors"]],

@@ -34,6 +34,14 @@ class Host:
     def is_founding(self) -> bool:
         return self.record.get("init") == "unfinished"
 
+    def image_tag(self, component: str) -> str:
+        """From its static pod's manifest."""
+        return str(self.seen["images"].get(component, "")).rpartition(":")[2]
+
+    @property
+    def apiserver_version(self) -> str:
+        return self.image_tag("kube-apiserver").lstrip("v")
+
     @property
     def address(self) -> str:
         """A node keeps the address that it joined with, even if its default route moves."""

@@ -9,6 +9,8 @@ from .state import Json
 API_VERSION = "kubeadm.k8s.io/v1beta4"
 CONTROL_PLANE_TAINT = {"key": CONTROL_PLANE, "effect": "NoSchedule"}
 CRI_SOCKET = "unix:///run/containerd/containerd.sock"
+# A stopping apiserver serves until its load balancer has noticed, and then does not wait for open watches.
+_GENTLE_SHUTDOWN = {"shutdown-delay-duration": "3s", "shutdown-watch-termination-grace-period": "3s"}
 
 
 def _flags(flags: Mapping[str, object]) -> list[Json]:
@@ -23,7 +25,7 @@ def cluster_configuration(cluster: Cluster) -> Json:
         "heartbeat-interval": cluster["etcd_heartbeat_interval"],
         "election-timeout": cluster["etcd_election_timeout"],
     }
-    etcd: Json = {"extraArgs": _flags(timing)}
+    etcd: Json = {"extraArgs": _flags(timing | cluster["etcd_extra_vars"])}
     if cluster["etcd_image_tag"]:
         etcd["imageTag"] = cluster["etcd_image_tag"]
     balancer = cluster["loadbalancer_apiserver"]
@@ -44,13 +46,35 @@ def cluster_configuration(cluster: Cluster) -> Json:
             "serviceSubnet": ",".join(cluster["service_ranges"]),
         },
         "etcd": {"local": etcd},
-        "apiServer": {"certSANs": sorted(names), "extraArgs": _flags(cluster["kube_kubeadm_apiserver_extra_args"])},
-        "controllerManager": {"extraArgs": _flags(masks | cluster["kube_kubeadm_controller_extra_args"])},
-        "scheduler": {"extraArgs": _flags(cluster["kube_kubeadm_scheduler_extra_args"])},
+        "apiServer": {
+            "certSANs": sorted(names),
+            "extraArgs": _flags(_GENTLE_SHUTDOWN | cluster["kube_kubeadm_apiserver_extra_args"]),
+            "extraVolumes": cluster["apiserver_extra_volumes"],
+        },
+        "controllerManager": {
+            "extraArgs": _flags(masks | cluster["kube_kubeadm_controller_extra_args"]),
+            "extraVolumes": cluster["controller_manager_extra_volumes"],
+        },
+        "scheduler": {
+            "extraArgs": _flags(cluster["kube_kubeadm_scheduler_extra_args"]),
+            "extraVolumes": cluster["scheduler_extra_volumes"],
+        },
     }
 
 
-def _kube_proxy_configuration(cluster: Cluster) -> Json:
+def _patches(cluster: Cluster) -> list[Json]:
+    """kubeadm has no field for etcd's volumes."""
+    volumes = cluster["etcd_extra_volumes"]
+    mounts = [{key: each[key] for key in ("name", "mountPath", "readOnly")} for each in volumes]
+    paths = [
+        {"name": each["name"], "hostPath": {"path": each["hostPath"], "type": each.get("pathType", "")}}
+        for each in volumes
+    ]
+    patch = {"spec": {"containers": [{"name": "etcd", "volumeMounts": mounts}], "volumes": paths}}
+    return [{"kind": "Patch", "file": "etcd0+strategic.json", "patch": patch}] if volumes else []
+
+
+def kube_proxy_configuration(cluster: Cluster) -> Json:
     return {
         "apiVersion": "kubeproxy.config.k8s.io/v1alpha1",
         "kind": "KubeProxyConfiguration",
@@ -87,7 +111,7 @@ def init_documents(cluster: Cluster, node: Node, addresses: list[str]) -> list[J
         "nodeRegistration": _registration(cluster, node, addresses),
         "localAPIEndpoint": _api_endpoint(cluster, addresses[0]),
     }
-    return [init, cluster_configuration(cluster), _kube_proxy_configuration(cluster)]
+    return [init, cluster_configuration(cluster), kube_proxy_configuration(cluster), *_patches(cluster)]
 
 
 def join_documents(cluster: Cluster, node: Node, addresses: list[str]) -> list[Json]:
@@ -98,4 +122,9 @@ def join_documents(cluster: Cluster, node: Node, addresses: list[str]) -> list[J
     }
     if node["control_plane"]:
         join["controlPlane"] = {"localAPIEndpoint": _api_endpoint(cluster, addresses[0])}
-    return [join]
+    return [join, *_patches(cluster)]
+
+
+def upgrade_documents(cluster: Cluster) -> list[Json]:
+    apply = {"kubernetesVersion": f"v{cluster['kube_version']}"}
+    return [{"apiVersion": API_VERSION, "kind": "UpgradeConfiguration", "apply": apply, "node": {}}, *_patches(cluster)]

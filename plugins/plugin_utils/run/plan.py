@@ -2,14 +2,16 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from functools import cached_property
 
+from ...module_utils._etcd import has_quorum_without
 from ..inventory.findings import some_of
 from ..inventory.overlaps import find_overlaps
 from ..inventory.settings import Cluster
-from . import drift, preflight
+from . import certificates, drift, preflight
 from .hosts import Host, reached
 from .state import Inventory, Json, Mode
-from .survey import RefusedError, Survey, survey
+from .survey import RefusedError, Survey, healthy, refuse, survey
 
 
 @dataclass
@@ -20,9 +22,15 @@ class Plan:
     newcomers: list[str] = field(default_factory=list)
     stale_nodes: list[str] = field(default_factory=list)
     stale_members: list[str] = field(default_factory=list)
+    # Control planes that are whole but for their etcd data.
+    emptied: list[str] = field(default_factory=list)
     # Hosts that the run leaves out, and ends with a failure for.
     problems: dict[str, str] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
+
+    @cached_property
+    def healthy(self) -> list[Host]:
+        return [host for host in healthy(list(self.hosts.values())) if host.seen["ca_cert"] == self.found.ca_cert]
 
     @property
     def new_control_planes(self) -> list[Host]:
@@ -41,7 +49,7 @@ def unjoined_workers(inventory: Inventory, live: Json) -> list[str]:
     return [label for label, node in nodes.items() if not _has_finished_joining(inventory["cluster"], node)]
 
 
-def _is_member(cluster: Cluster, host: Host, found: Survey) -> bool:
+def is_member(cluster: Cluster, host: Host, found: Survey) -> bool:
     node = found.live["nodes"].get(host.node["name"])
     if not node or not host.has_kubelet:
         return False
@@ -49,11 +57,6 @@ def _is_member(cluster: Cluster, host: Host, found: Survey) -> bool:
         member = found.member_at(host.address)
         return bool(node["admitted"] and host.seen["etcd_data"] and member and not member["learner"])
     return _has_finished_joining(cluster, node)
-
-
-def refuse(heading: str, lines: list[str]) -> None:
-    if lines:
-        raise RefusedError("\n- ".join([f"{heading} Nothing was changed.", *lines]))
 
 
 def _check_settings(mode: Mode, inventory: Inventory, found: Survey) -> None:
@@ -82,7 +85,9 @@ def _findings(inventory: Inventory, plan: Plan) -> dict[str, list[str]]:
     for label, host in plan.hosts.items():
         if mistaken := preflight.check_identity(host, plan.found.ca_cert):
             findings[label] = mistaken
-        elif label in newcomers:
+        elif label not in newcomers:
+            findings[label] = preflight.check_member(host, live_nodes.get(host.node["name"], {}))
+        else:
             findings[label] = preflight.check_newcomer(inventory["cluster"], host)
             name = host.node["name"]
             namesake = live_nodes.get(name)
@@ -137,11 +142,15 @@ def _plan_etcd(plan: Plan) -> None:
     for host in joining:
         own = _own_members(host, members)
         theirs |= {member["id"] for member in own}
-        if not host.seen["etcd_data"]:
+        if not host.seen["etcd_data"] and "etcd" in host.seen["images"] and not plan.found.founding:
+            plan.emptied.append(host.label)
+            plan.stale_members += [member["id"] for member in own]
+        elif not host.seen["etcd_data"]:
             plan.stale_members += [member["id"] for member in own if member["learner"] or not member["alive"]]
         elif not own and not plan.found.founding:
             raise RefusedError(
-                f"{host.label} holds the data of an etcd member that is no longer in the cluster. Wipe it."
+                f"{host.label} holds the data of an etcd member that is no longer in the cluster. "
+                f"Clean it with `reset --limit {host.label}`."
             )
     in_the_way = [
         f"{member['name'] or 'a learner'} at {member['address']}"
@@ -150,7 +159,14 @@ def _plan_etcd(plan: Plan) -> None:
     ]
     if any(not host.seen["etcd_data"] for host in joining):
         refuse(
-            "No control plane can join while these etcd members are down or unfinished. Bring them back.", in_the_way
+            "No control plane can join while these etcd members are down or unfinished. Bring them back, "
+            "or take them out with `remove_node`.",
+            in_the_way,
+        )
+    if plan.emptied and not has_quorum_without(members, plan.stale_members, removed=False):
+        raise RefusedError(
+            f"{some_of(plan.emptied)} lost its etcd data, and the quorum needs the process that still runs there. "
+            "Run the `backup` playbook now, and then `restore`."
         )
 
 
@@ -162,12 +178,13 @@ def make_plan(mode: Mode, inventory: Inventory, seen: dict[str, Json]) -> Plan:
         if label not in plan.hosts:
             plan.problems[label] = seen[label]["error"]
         else:
-            (plan.members if _is_member(inventory["cluster"], plan.hosts[label], found) else plan.newcomers).append(
+            (plan.members if is_member(inventory["cluster"], plan.hosts[label], found) else plan.newcomers).append(
                 label
             )
     _preflight(mode, inventory, plan)
     _plan_etcd(plan)
     for label in plan.members:
+        plan.warnings += certificates.beyond_renewal(plan.hosts[label])
         if trouble := plan.hosts[label].seen.get("trouble"):
             plan.problems[label] = f"Its control plane is not healthy. {trouble}"
     for label in plan.newcomers:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from ..inventory.settings import Cluster
 from ..inventory.versions import RELEASES, minor_of
 from .hosts import Host
+from .state import Json
 from .systems import ARCHITECTURES, SYSTEMS, system_of
 
 KUBELET_PORT = 10250
@@ -21,6 +22,14 @@ MAX_CLOCK_SKEW = 10
 SLOW_FSYNC_MS = 10
 
 
+def check_cgroups(cluster: Cluster, host: Host) -> Iterator[str]:
+    if host.machine["cgroup_version"] == 1 and not RELEASES[minor_of(cluster["kube_version"])].runs_on_cgroup_v1:
+        yield (
+            f"It uses cgroup v1, on which Kubernetes {cluster['kube_version']} does not start. "
+            "Boot it with systemd.unified_cgroup_hierarchy=1."
+        )
+
+
 def _platform(cluster: Cluster, host: Host) -> Iterator[str]:
     machine = host.machine
     if not system_of(machine["os"]):
@@ -30,11 +39,7 @@ def _platform(cluster: Cluster, host: Host) -> Iterator[str]:
         yield f"Its architecture is {machine['architecture']}. Use an amd64 or arm64 machine."
     if not machine["systemd"]:
         yield "It did not boot with systemd. Use a host that does."
-    if machine["cgroup_version"] == 1 and not RELEASES[minor_of(cluster["kube_version"])].runs_on_cgroup_v1:
-        yield (
-            f"It uses cgroup v1, on which Kubernetes {cluster['kube_version']} does not start. "
-            "Boot it with systemd.unified_cgroup_hierarchy=1."
-        )
+    yield from check_cgroups(cluster, host)
     if machine["has_containerd"] and not host.seen["versions"]:
         yield "It has a containerd that evenkeel.k8s did not install. Remove that, and /etc/containerd/config.toml."
 
@@ -75,27 +80,45 @@ def check_newcomer(cluster: Cluster, host: Host) -> list[str]:
     return [*_platform(cluster, host), *_resources(host), *_network(cluster, host)]
 
 
-def check_identity(host: Host, ca_cert: str) -> list[str]:
-    """Whether a host that holds Kubernetes state is the node of this cluster that the inventory says it is."""
-    record = host.record
-    if host.is_blank:
-        return []
+def check_member(host: Host, node: Json) -> list[str]:
+    """A node's settings that cannot change while it has pods."""
+    ip6 = next((address for address in node.get("addresses", ()) if ":" in address), None)
+    pairs = {
+        "containerd_storage_dir": (host.machine["containerd_root"], host.node["containerd_storage_dir"]),
+        "ip6": (ip6, host.node["ip6"]),
+    }
+    return _cannot_change({what: (has, wanted) for what, (has, wanted) in pairs.items() if has and wanted})
+
+
+def _cannot_change(pairs: dict[str, tuple[str, str]]) -> list[str]:
+    return [
+        f"Its {what} is {has}, and the inventory says {wanted}. That cannot change: set it back, or run `remove_node`."
+        for what, (has, wanted) in pairs.items()
+        if has != wanted
+    ]
+
+
+def check_ownership(host: Host, ca_cert: str) -> list[str]:
     way_out = "Take it out of the inventory, or wipe it."
-    if not record:
+    if not host.is_blank and not host.record:
         return [f"It holds Kubernetes state that evenkeel.k8s did not create ({host.seen['state'][0]}). {way_out}"]
     if ca_cert and host.seen["ca_cert"].strip() not in ("", ca_cert.strip()):
         return [f"It belongs to another cluster: its CA is not this cluster's. {way_out}"]
+    return []
+
+
+def check_identity(host: Host, ca_cert: str) -> list[str]:
+    """Whether a host that holds Kubernetes state is the node of this cluster that the inventory says it is."""
+    record = host.record
+    if (foreign := check_ownership(host, ca_cert)) or host.is_blank:
+        return foreign
     roles = {True: "control plane", False: "worker"}
     pairs = {
         "name": (record["name"], host.node["name"]),
         "address": (record["address"], host.address),
         "role": (roles[bool(record["api_url"])], roles[host.node["control_plane"]]),
     }
-    return [
-        f"Its {what} is {has}, and the inventory says {wanted}. That cannot change: set it back, or wipe the host."
-        for what, (has, wanted) in pairs.items()
-        if has != wanted
-    ]
+    return _cannot_change(pairs)
 
 
 def check_together(hosts: list[Host], newcomers: set[str]) -> Iterator[tuple[str, str]]:

@@ -54,6 +54,16 @@ def versions(cluster: Cluster, node: Node, running: Mapping[str, str]) -> dict[s
     return kubernetes | runtime
 
 
+def upgraded_versions(cluster: Cluster, node: Node, running: Mapping[str, str]) -> dict[str, str]:
+    """Our defaults apply again, but never take a node back."""
+    newer = {
+        name: version
+        for name, version in running.items()
+        if name in DEFAULT_VERSIONS and numbers(version) > numbers(DEFAULT_VERSIONS[name])
+    }
+    return versions(cluster, node, newer)
+
+
 def releases_for(node: Node, wanted: Mapping[str, str], machine: Json) -> list[Json]:
     static = node["containerd_static_binary"] or numbers(machine["glibc"]) < CONTAINERD_GLIBC
     return releases(node, wanted, ARCHITECTURES[machine["architecture"]], static=static)

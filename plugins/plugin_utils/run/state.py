@@ -12,8 +12,12 @@ from ansible.vars.hostvars import HostVars
 lazy from ..inventory.settings import Cluster, Node
 
 type Json = dict[str, Any]
-type Mode = Literal["cluster", "scale"]
+type Mode = Literal[
+    "cluster", "scale", "status", "remove_node", "reset", "renew_certs", "upgrade_cluster", "backup", "restore"
+]
 type Journal = list[list[str]]
+
+NEED_ONE_CONTROL_PLANE = ("scale", "backup")
 
 
 class Inventory(TypedDict):
@@ -52,6 +56,10 @@ class Run:
         return mode
 
     @property
+    def arguments(self) -> Json:
+        return dict(self._shared["_evenkeel_run"]["arguments"])
+
+    @property
     def plan(self) -> Json:
         return dict(self._shared["_evenkeel_plan"])
 
@@ -71,4 +79,12 @@ class Run:
         return list(self._stamped_value(host, "_evenkeel_journal") or ())
 
     def journals(self) -> dict[str, Journal]:
-        return {host: self.journal(host) for host in self.plan["nodes"]}
+        return {host: self.journal(host) for host in (*self.plan["nodes"], self.inventory["anchor"])}
+
+
+def host_labels(inventory: Inventory, names: list[str]) -> dict[str, str | None]:
+    """For each inventory name or Node name: the Node's name, and its host if the inventory has it."""
+    nodes = inventory["nodes"]
+    known = {spelling.lower(): label for label, node in nodes.items() for spelling in (node["name"], label)}
+    labels = {name: name if name in nodes else known.get(name.lower()) for name in names}
+    return {nodes[label]["name"] if label else name.lower(): label for name, label in labels.items()}

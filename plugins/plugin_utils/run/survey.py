@@ -27,6 +27,11 @@ class Survey:
         return next((member for member in self.live["members"] if member["address"] == address), {})
 
 
+def refuse(heading: str, lines: list[str]) -> None:
+    if lines:
+        raise RefusedError("\n- ".join([f"{heading} Nothing was changed.", *lines]))
+
+
 def healthy(hosts: list[Host]) -> list[Host]:
     return [host for host in hosts if "cluster" in host.seen and not host.is_founding]
 
@@ -34,6 +39,8 @@ def healthy(hosts: list[Host]) -> list[Host]:
 def to_revive(inventory: Inventory, seen: dict[str, Json]) -> list[str]:
     """Voting members that are stopped or still starting. They need each other, so they are woken together."""
     hosts = list(reached(inventory["nodes"], seen).values())
+    if any(host.record.get("restoring") for host in hosts):
+        return []
     asleep = [host for host in hosts if "trouble" in host.seen and not host.is_founding]
     if up := healthy(hosts):
         voters = {member["address"] for member in up[0].seen["cluster"]["members"] if not member["learner"]}
@@ -43,7 +50,7 @@ def to_revive(inventory: Inventory, seen: dict[str, Json]) -> list[str]:
     return [host.label for host in asleep if host.label in inventory["limit"]]
 
 
-def _states(inventory: Inventory, seen: dict[str, Json]) -> str:
+def states(inventory: Inventory, seen: dict[str, Json]) -> str:
     def state(each: Json) -> object:
         return each.get("error") or each.get("trouble") or ("it holds no etcd data" if each["state"] else "it is blank")
 
@@ -58,12 +65,12 @@ def _founder(inventory: Inventory, seen: dict[str, Json], hosts: list[Host]) -> 
     if len(control_planes) < len(inventory["cluster"]["control_planes"]):
         raise RefusedError(
             "A new cluster is created only when every control plane can be checked for an old one. "
-            f"Bring them up, or take them out of the inventory:{_states(inventory, seen)}"
+            f"Bring them up, or take them out of the inventory:{states(inventory, seen)}"
         )
     if members := [host.label for host in hosts if host.record and host.seen["ca_cert"]]:
         raise RefusedError(
-            f"The control planes are blank, but {some_of(members)} belong to a cluster. Restore its control planes "
-            "from a backup, or wipe those hosts to start again."
+            f"The control planes are blank, but {some_of(members)} belong to a cluster. Run the `restore` playbook "
+            "with a backup, or `reset` to start again."
         )
     if any(host.seen.get("endpoint_answers") for host in control_planes):
         raise RefusedError(
@@ -84,6 +91,8 @@ def survey(mode: Mode, inventory: Inventory, seen: dict[str, Json]) -> Survey:
             f"The control planes {some_of([host.label for host in holders])} do not all hold the same CA, so they "
             "belong to different clusters. List one cluster's hosts."
         )
+    if restoring := [host.label for host in ours if host.record.get("restoring")]:
+        raise RefusedError(f"A restore is unfinished on {some_of(restoring)}. Run the `restore` playbook again.")
     if up := healthy(holders):
         member_ids = [{member["id"] for member in host.seen["cluster"]["members"]} for host in up]
         if not set.intersection(*member_ids):
@@ -93,11 +102,12 @@ def survey(mode: Mode, inventory: Inventory, seen: dict[str, Json]) -> Survey:
         return Survey(up[0], live=up[0].seen["cluster"])
 
     unfinished = [host for host in holders if host.is_founding]
-    if mode == "scale":
+    if mode != "cluster":
         if unfinished or not (holders or any("error" in each for each in seen.values())):
-            raise RefusedError("There is no finished cluster to add workers to. Run the `cluster` playbook.")
+            raise RefusedError("There is no finished cluster. Run the `cluster` playbook.")
         raise RefusedError(
-            f"No control plane is healthy. Run the `cluster` playbook, which wakes them:{_states(inventory, seen)}"
+            "No control plane is healthy. Run the `cluster` playbook, which wakes them, or `restore` if most are "
+            f"lost:{states(inventory, seen)}"
         )
     if unfinished:
         if unfinished[0].label not in inventory["limit"]:
@@ -108,6 +118,6 @@ def survey(mode: Mode, inventory: Inventory, seen: dict[str, Json]) -> Survey:
     if ours and any(host.seen["ca_cert"] or host.seen["etcd_data"] for host in ours):
         raise RefusedError(
             "The cluster exists, but no control plane is healthy. Bring back more than half of its etcd members; "
-            f"if they are lost, restore etcd from a backup:{_states(inventory, seen)}"
+            f"if they are lost, run the `restore` playbook:{states(inventory, seen)}"
         )
     return Survey(_founder(inventory, seen, hosts), founding=True)

@@ -1,11 +1,12 @@
-"""Turns a plan into what the roles read, `evenkeel_cluster` and `evenkeel_node`, and the hosts of each play."""
+"""Turns a plan into what the roles read, `evenkeel_cluster` and `evenkeel_node`."""
 
 import json
 
 from ...module_utils._https import host_port
+from ...module_utils._paths import STATIC_PODS
 from ..inventory.settings import Cluster
-from ..inventory.versions import RELEASES, minor_of
-from . import kubeadm, releases
+from ..inventory.versions import RELEASES, minor_of, pause_image
+from . import certificates, kubeadm, releases
 from .containerd import containerd_files, proxy_variables
 from .drift import network_version
 from .hosts import Host
@@ -71,16 +72,47 @@ def _node_settings(host: Host, kubelet_version: str) -> Json:
     return {"labels": node["node_labels"], "taints": list(taints.values()), "annotations": socket}
 
 
-def node_view(cluster: Cluster, plan: Plan, host: Host, *, member: bool) -> Json:
-    node = host.node
-    addresses = [host.address, host.address6] if cluster["ipv6_stack"] else [host.address]
-    versions = releases.versions(cluster, node, host.seen["versions"] if member or host.seen["etcd_data"] else {})
+def _addresses(cluster: Cluster, host: Host) -> list[str]:
+    return [host.address, host.address6] if cluster["ipv6_stack"] else [host.address]
+
+
+def static_pod_config(cluster: Cluster, host: Host, etcd_tag: str = "") -> list[Json]:
+    """The inventory's settings at the versions that run, since only kubeadm's upgrade moves those."""
+    running = cluster.copy()
+    running["kube_version"], running["etcd_image_tag"] = host.apiserver_version, etcd_tag or host.image_tag("etcd")
+    return kubeadm.init_documents(running, host.node, _addresses(cluster, host))
+
+
+def _static_pods(cluster: Cluster, host: Host, *, member: bool) -> Json:
+    if not (member and host.node["control_plane"]):
+        return {}
+    return {
+        "config": static_pod_config(cluster, host),
+        # In the middle of an upgrade, kubeadm is newer than the manifests and would write others.
+        "components": list(STATIC_PODS) if host.apiserver_version == host.seen["versions"].get("kubeadm") else [],
+        "renew": certificates.are_due(host),
+        "reissue": certificates.lacks_or_exceeds_names(cluster, host),
+    }
+
+
+def _peer(plan: Plan, host: Host) -> str:
+    """A control plane that can answer for the cluster while this host is out of service."""
+    return next((each.label for each in plan.healthy if each.label != host.label), plan.found.api_host.label)
+
+
+def node_view(
+    cluster: Cluster, plan: Plan, host: Host, *, member: bool, versions: dict[str, str] | None = None
+) -> Json:
+    node, addresses = host.node, _addresses(cluster, host)
+    versions = versions or releases.versions(cluster, node, host.seen["versions"] if member or host.has_kubelet else {})
     proxy = proxy_variables(node, cluster["no_proxy"])
     return {
         "name": node["name"],
         "control_plane": node["control_plane"],
         "member": member,
-        "founder": plan.found.founding and host.label == plan.found.api_host.label,
+        "peer": _peer(plan, host),
+        "static_pods": _static_pods(cluster, host, member=member),
+        "pulls_images": node["control_plane"] and not member,
         "registered": node["name"] in plan.found.live["nodes"],
         "machine": host.machine,
         "proxy": proxy,
@@ -90,13 +122,13 @@ def node_view(cluster: Cluster, plan: Plan, host: Host, *, member: bool) -> Json
         "packages": _packages(cluster, host, proxy),
         "releases": releases.releases_for(node, versions, host.machine),
         "image_archives": [],
-        # A new runtime goes onto a node in service only at its turn to restart.
+        # A new runtime or kubelet goes onto a node in service only at its turn to restart.
         "held_releases": [
             name
-            for name in ("containerd", "runc")
+            for name in ("containerd", "runc", "kubelet")
             if member and host.machine["runs_containerd"] and versions[name] != host.seen["versions"].get(name)
         ],
-        "containerd": containerd_files(cluster, node),
+        "containerd": containerd_files(cluster, node, pause_image(cluster["kube_image_repo"], versions["kubelet"])),
         "kubelet_config": _kubelet_config(host),
         "init_config": kubeadm.init_documents(cluster, node, addresses) if node["control_plane"] else [],
         "join_config": kubeadm.join_documents(cluster, node, addresses),
@@ -118,13 +150,13 @@ def _apiservers(cluster: Cluster, plan: Plan) -> dict[str, str]:
     }
 
 
-def _agent(plan: Plan) -> list[str]:
+def agent(plan: Plan) -> list[str]:
     """The host that stands for the cluster's own work. It delegates to `api_host`, which --limit may hide."""
     working = [label for label in (*plan.newcomers, *plan.members) if label not in plan.problems]
     return [plan.found.api_host.label] if plan.found.api_host.label in working else working[:1]
 
 
-def _shares_certificates(plan: Plan) -> bool:
+def shares_certificates(plan: Plan) -> bool:
     return len(plan.new_control_planes) > plan.found.founding
 
 
@@ -136,36 +168,16 @@ def cluster_view(cluster: Cluster, plan: Plan) -> Json:
         "url": f"https://{cluster['endpoint']}",
         "api_host": api_host.label,
         "api_config": kubeadm.init_documents(cluster, api_host.node, [api_host.address]),
-        "agent": next(iter(_agent(plan)), None),
+        "agent": next(iter(agent(plan)), None),
         "ca_cert": "" if plan.found.founding else plan.found.ca_cert,
         "apiservers": _apiservers(cluster, plan),
         "github_url": api_host.node["github_url"],
         "network_version": network_version(cluster, plan.found.live["record"]),
         "network_manifest": None,
         "proves": proves,
+        "batch_size": 1,
         "spreads_dns": proves and bool(plan.new_control_planes),
-        "shares_certificates": _shares_certificates(plan),
+        "shares_certificates": shares_certificates(plan),
         "stale_nodes": plan.stale_nodes,
         "stale_members": plan.stale_members,
-    }
-
-
-def stages(plan: Plan, *, check_mode: bool) -> dict[str, list[str]]:
-    """Check mode can predict only what needs no new node, so the summary names the joins instead."""
-    agent = _agent(plan)
-    joining = [] if check_mode else plan.newcomers
-    has_api = not (check_mode and plan.found.founding)
-    members = [label for label in plan.members if label not in plan.problems]
-    return {
-        "ports": plan.newcomers,
-        "prepare": members + plan.newcomers,
-        "init": agent if plan.found.founding and has_api else [],
-        "network": agent if has_api else [],
-        "before_join": agent
-        if has_api and (plan.stale_nodes or plan.stale_members or _shares_certificates(plan))
-        else [],
-        "join": [label for label in joining if not (plan.found.founding and label in agent)],
-        "prove": joining,
-        "after_join": agent if joining and _shares_certificates(plan) else [],
-        "settle": members + [label for label in joining if plan.hosts[label].node["control_plane"]],
     }

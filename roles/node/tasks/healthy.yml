@@ -4,4 +4,4 @@
     name: "{{ evenkeel_node.name }}"
     state: "{{ 'ready' if evenkeel_cluster.proves else 'registered' }}"
     timeout: "{{ evenkeel_cluster.node_wait_timeout }}"
-  delegate_to: "{{ evenkeel_cluster.api_host }}"
+  delegate_to: "{{ evenkeel_node.peer }}"

@@ -1,16 +1,10 @@
 ---
-- name: Start a probe pod on the node
-  evenkeel.k8s.probe_pod:
-    node: "{{ evenkeel_node.name }}"
-    image: "{{ evenkeel_cluster.pause_image }}"
-    timeout: "{{ evenkeel_cluster.node_wait_timeout }}"
-  delegate_to: "{{ evenkeel_cluster.api_host }}"
-  register: _proof_pod
+- name: Prove the pod network
+  ansible.builtin.import_tasks: round.yml
+  vars: {proof_may_fail: true}
 
-- name: Ask cluster DNS from inside the probe pod
-  evenkeel.k8s.dns_proof:
-    uid: "{{ _proof_pod.uid }}"
-    name: kubernetes.default.svc.{{ evenkeel_cluster.dns_domain }}
-    service: "{{ evenkeel_cluster.dns_service_ip }}"
-    replicas: "{{ _proof_pod.replicas }}"
-    timeout: "{{ evenkeel_cluster.node_wait_timeout }}"
+# The replicas that the first round asked for may have been replaced since.
+- name: Prove it against CoreDNS as it is now
+  ansible.builtin.include_tasks: round.yml
+  vars: {proof_may_fail: false}
+  when: _proof_answer.proven is not defined

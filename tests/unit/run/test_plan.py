@@ -1,6 +1,6 @@
 import pytest
+from ansible_collections.evenkeel.k8s.plugins.plugin_utils.operations.build import stages
 from ansible_collections.evenkeel.k8s.plugins.plugin_utils.run.survey import to_revive
-from ansible_collections.evenkeel.k8s.plugins.plugin_utils.run.views import stages
 from observations import CONTROL_PLANES, Site
 
 
@@ -21,14 +21,14 @@ def work(plan, check_mode=False):
 def test_blank_hosts_become_one_cluster(blank):
     everyone = "cp1 cp2 cp3 w1 w2"
     looking = {"ports": everyone, "prepare": everyone}
-    on_the_founder = dict.fromkeys(("init", "network", "before_join", "after_join"), "cp1")
+    on_the_founder = dict.fromkeys(("init", "network", "before_join", "after_join", "settle_cluster"), "cp1")
     joins = {"join": "cp2 cp3 w1 w2", "prove": everyone, "settle": "cp1 cp2 cp3"}
     assert work(blank.plan()) == looking | on_the_founder | joins
     assert work(blank.plan(), check_mode=True) == looking
 
 
 def test_a_finished_cluster_has_no_joins(built):
-    assert work(built.plan()).keys() == {"prepare", "network", "settle"}
+    assert work(built.plan()).keys() == {"prepare", "network", "settle_cluster", "settle"}
     assert work(built.plan("scale")) == {}
 
 
@@ -38,7 +38,7 @@ def test_no_init_while_a_control_plane_cannot_be_checked(blank, limit):
 
 
 def test_no_init_beside_old_workers(blank):
-    assert "w2 belong to a cluster. Restore" in blank.claim("w2").refusal()
+    assert "w2 belong to a cluster. Run the `restore`" in blank.claim("w2").refusal()
 
 
 def test_no_init_when_a_cluster_answers_at_the_endpoint():
@@ -180,7 +180,10 @@ def test_only_this_clusters_voters_are_woken(built):
 def test_scale_works_on_new_and_half_joined_workers_only(built, limit):
     built.unplug("cp1", "w1").add("w3").live["nodes"]["w2"]["tainted"] = True
     plan = built.plan("scale", limit)
-    assert work(plan) == dict.fromkeys(("ports", "prepare", "join", "prove"), "w2 w3") | {"network": "w2"}
+    assert work(plan) == dict.fromkeys(("ports", "prepare", "join", "prove"), "w2 w3") | {
+        "network": "w2",
+        "settle_cluster": "w2",
+    }
     assert (plan.problems, plan.stale_nodes, plan.found.api_host.label) == ({}, [], "cp2")
 
 
@@ -192,7 +195,7 @@ def test_in_scale_a_bad_worker_holds_up_no_other(built):
 
 
 def test_scale_names_the_playbook_that_it_is_not(blank, built):
-    assert "no finished cluster to add workers to. Run the `cluster`" in blank.refusal("scale")
+    assert "no finished cluster. Run the `cluster`" in blank.refusal("scale")
     assert "no finished cluster" in blank.claim("cp1", init="unfinished").refusal("scale")
     assert "control plane cp4, run the `cluster`" in built.add("cp4").refusal("scale")
     assert "No control plane is healthy" in built.unplug(*CONTROL_PLANES).refusal("scale")
@@ -205,9 +208,8 @@ def test_scale_names_the_playbook_that_it_is_not(blank, built):
         ("kube_pods_subnet", "10.1.0.0/16", "10.1.0.0/16 in the inventory and 10.244.0.0/16 in the cluster", True),
         ("loadbalancer_apiserver", "192.0.2.50:6443", "the API endpoint", True),
         ("kube_network_plugin", "flannel", "kube_network_plugin is flannel", True),
-        ("kube_proxy_mode", "ipvs", "kube_proxy_mode is ipvs", False),
-        ("supplementary_addresses_in_ssl_keys", ["192.0.2.50"], "192.0.2.50 in the inventory and unset", False),
-        ("kube_kubeadm_apiserver_extra_args", {"v": 4}, "--v=4", False),
+        ("kube_network_node_prefix", 25, "25 in the inventory and 24 in the cluster", False),
+        ("etcd_image_tag", "3.6.11-0", "upgrade_cluster", False),
     ],
 )
 def test_a_setting_that_cannot_change_is_refused(built, name, value, message, scale_minds):

@@ -1,12 +1,14 @@
 import json
+import os
 import re
 import tomllib
+from pathlib import Path
 
 import yaml
 from ansible_collections.evenkeel.k8s.plugins.module_utils import _kubeadm, _service
+from ansible_collections.evenkeel.k8s.plugins.plugin_utils.operations.build import stages
 from ansible_collections.evenkeel.k8s.plugins.plugin_utils.run.formats import environment_file, toml_file
 from ansible_collections.evenkeel.k8s.plugins.plugin_utils.run.survey import RefusedError, survey
-from ansible_collections.evenkeel.k8s.plugins.plugin_utils.run.views import stages
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from observations import Site
@@ -121,10 +123,11 @@ def test_users_text_reaches_kubeadm_the_kubelet_and_containerd(text):
         kubelet_config_extra_args={"providerID": text},
         containerd_registry_auth=[{"registry": "registry.test:5000", "username": "u", "password": text}],
     ).views()["cp1"]
-    documents = list(yaml.safe_load_all(_kubeadm._text(view["init_config"])))
-    assert _kubeadm.document(documents, "ClusterConfiguration")["apiServer"]["extraArgs"] == [
-        {"name": "note", "value": text}
-    ]
+    documents = list(yaml.safe_load_all(_kubeadm._text(view["init_config"], Path(os.devnull, "none"))))
+    assert _kubeadm.document(documents, "ClusterConfiguration")["apiServer"]["extraArgs"][-1] == {
+        "name": "note",
+        "value": text,
+    }
     assert (
         json.loads(view["kubelet_config"])["providerID"] == yaml.safe_load(view["kubelet_config"])["providerID"] == text
     )

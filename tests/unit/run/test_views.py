@@ -112,7 +112,13 @@ def test_etcds_ports_are_tried_both_ways_before_a_member_is_added():
 
 def summary(newcomers=(), failures=None, check_mode=False, **journals):
     journals = {label: [entry.split() for entry in entries] for label, entries in journals.items()}
-    text = summarise(list(newcomers), journals, failures or {}, check_mode=check_mode)
+    text = summarise(
+        "cluster",
+        {"newcomers": list(newcomers), "intent": [], "outcome": []},
+        journals,
+        failures or {},
+        check_mode=check_mode,
+    )
     return [line.strip() for line in text.splitlines()[1:]]
 
 
@@ -138,7 +144,7 @@ def test_check_mode_predicts():
 
 def test_a_run_that_stops_says_what_is_left():
     owed = ["deferred containerd"]
-    assert summary(["w3"], {"w1": "it broke"}, w1=owed, w2=owed, w3=[]) == [
+    assert summary(["w3"], {"w1": "it broke"}, w1=[*owed, "turn us"], w2=owed, w3=[]) == [
         "Not finished, because the run stopped: w3.",
         "Still to restart: containerd on w1, w2.",
         "Failed on w1: it broke",
@@ -162,13 +168,7 @@ def test_the_diff_of_a_mirror_hides_its_former_credentials(header):
 def test_a_node_that_rejoins_with_its_labels_in_place_has_joined():
     site = Site().build()
     site.member("cp3")["learner"] = True
-    summary = summarise(
-        site.plan().newcomers,
-        {"cp3": [["kubeadm", "kubeadm join's etcd phase"], ["admitted", "cp3"]]},
-        {},
-        check_mode=False,
-    )
-    assert "Joined: cp3." in summary
+    assert "Joined: cp3." in summary(site.plan().newcomers, cp3=["kubeadm etcd-join", "admitted cp3"])
 
 
 def test_a_new_runtime_waits_for_a_members_turn_to_restart():

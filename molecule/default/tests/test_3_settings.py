@@ -1,0 +1,93 @@
+"""The same cluster, with its settings and certificates changed while a client polls the API."""
+
+import json
+from datetime import UTC, datetime, timedelta
+
+import lab
+from checks import clients, cluster, hosts
+from lab import Host, Playbook, inventory
+
+CONTROL_PLANES = ["cp1", "cp2", "cp3"]
+NEW_NAME = "192.0.2.50"
+
+
+def test_a_mistyped_flag_costs_one_apiserver_for_a_moment():
+    before = hosts.control_plane(CONTROL_PLANES)
+    inventory.set_group_vars(kube_kubeadm_apiserver_extra_args={"event-tll": "2h"})
+
+    with clients.always_answering(clients.API):
+        summary = Playbook("cluster", "--limit=kube_control_plane").fails().summary
+
+    assert "unknown flag: --event-tll" in summary
+    assert "Its previous settings are back, and it runs again." in summary
+    assert hosts.restarted(before) == {("cp1", "kube-apiserver")}
+    assert "event-tll" not in lab.kubectl("get", "configmap", "-n", "kube-system", "kubeadm-config", "--output=yaml")
+
+
+def test_changed_settings_wait_for_the_lease_and_restart_only_what_they_must():
+    volume = {"name": "extra", "hostPath": "/srv", "mountPath": "/extra", "readOnly": True}
+    inventory.set_group_vars(
+        kube_kubeadm_apiserver_extra_args=None,
+        supplementary_addresses_in_ssl_keys=[NEW_NAME],
+        kube_kubeadm_scheduler_extra_args={"v": 1},
+        scheduler_extra_volumes=[volume],
+        etcd_extra_vars={"ETCD_MAX_SNAPSHOTS": 7},
+        etcd_extra_volumes=[volume],
+        kube_proxy_strict_arp=True,
+    )
+    before = hosts.control_plane(CONTROL_PLANES)
+    proxies = {pod["metadata"]["uid"] for pod in cluster.pods("-n", "kube-system", "-l", "k8s-app=kube-proxy")}
+    held = {"holderIdentity": "another operator", "renewTime": f"{datetime.now(UTC):%FT%T.%fZ}"}
+    lease = ("patch", "lease", "-n", "kube-system", "evenkeel-turn", "--type=merge", "--patch")
+    lab.kubectl(*lease, json.dumps({"spec": held}))
+    predicted = Playbook("cluster", "--check", "--diff").succeeds()
+    assert "+    - --max-snapshots=7" in predicted.output
+
+    with clients.always_answering(clients.API):
+        run = Playbook("cluster").until("it is held by another operator")
+        assert hosts.control_plane(CONTROL_PLANES) == before
+        lab.kubectl(*lease, json.dumps({"spec": {"leaseDurationSeconds": 1}}))
+        run.succeeds()
+
+    assert "Restarted etcd on cp1, cp2, cp3." in run.summary
+    assert [line.split()[2:] for line in predicted.summary.splitlines()[1:]] == [
+        line.split()[1:] for line in run.summary.splitlines()[1:]
+    ]
+    assert hosts.restarted(before) == {(name, "etcd") for name in CONTROL_PLANES}
+    for name in CONTROL_PLANES:
+        assert NEW_NAME in str(hosts.served_certificate(name, 6443).extensions)
+        assert "--max-snapshots=7" in hosts.command_line(name, "etcd")
+        assert "--v=1" in hosts.command_line(name, "kube-scheduler")
+        Host(name).shell(
+            "for program in etcd kube-scheduler; do grep ' /extra ro' /proc/$(pidof $program)/mountinfo; done"
+        )
+    assert proxies.isdisjoint(pod["metadata"]["uid"] for pod in cluster.pods("-n", "kube-system"))
+    assert "strictARP: true" in cluster.get("configmap", "-n", "kube-system", "kube-proxy")["data"]["config.conf"]
+
+
+def age_certificates(name):
+    config = {"apiVersion": "kubeadm.k8s.io/v1beta4", "kind": "ClusterConfiguration"}
+    config |= {"kubernetesVersion": lab.DEFAULT_KUBE_VERSION, "certificateValidityPeriod": "120h"}
+    Host(name).exec("kubeadm", "certs", "renew", "admin.conf", "--config=/dev/stdin", stdin=json.dumps(config))
+
+
+def test_status_sees_an_expiring_kubeconfig_and_cluster_renews_it(tmp_path):
+    age_certificates("cp2")
+    before = hosts.control_plane(CONTROL_PLANES), hosts.files("cp2")
+
+    output = Playbook("status", report_file=tmp_path / "status.json").fails().output
+
+    report = json.loads((tmp_path / "status.json").read_text())
+    assert report["attention"] == ["cp2: A certificate has under 120 days left. Run `renew_certs`."]
+    assert report["attention"][0] in output
+    assert [row["certificate_days"] for row in report["nodes"][:2]] == [364, 4]
+    assert report["etcd"]["leader"] in CONTROL_PLANES
+    assert hosts.files("cp2") == before[1]
+
+    started = datetime.now(UTC)
+    assert "Renewed the certificates on cp2." in Playbook("cluster", "--limit=cp2").succeeds().summary
+
+    assert hosts.restarted(before[0]) == {("cp2", "kube-apiserver")}
+    for port in (6443, 2379):
+        assert hosts.served_certificate("cp2", port).not_valid_after_utc > started + timedelta(days=365, seconds=-1)
+    assert "Nothing needs attention." in Playbook("status").succeeds().output

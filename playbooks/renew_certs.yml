@@ -1,0 +1,20 @@
+---
+- name: Read the inventory
+  ansible.builtin.import_playbook: steps/resolve.yml
+
+- name: Observe the control planes
+  ansible.builtin.import_playbook: steps/observe.yml
+  vars: {_evenkeel_mode: renew_certs}
+
+- name: Plan
+  ansible.builtin.import_playbook: steps/plan.yml
+
+- name: Renew the certificates
+  ansible.builtin.import_playbook: steps/roll.yml
+  vars: {_evenkeel_roll: {stage: renew, act: static_pods}}
+
+- name: Bring the controller's kubeconfig up to date
+  ansible.builtin.import_playbook: steps/settle.yml
+
+- name: Report
+  ansible.builtin.import_playbook: steps/report.yml

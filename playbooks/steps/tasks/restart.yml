@@ -1,0 +1,10 @@
+---
+- name: Install a new runtime
+  ansible.builtin.import_role: {name: evenkeel.k8s.host, tasks_from: programs}
+  when: evenkeel_node.held_releases | length > 0
+
+- name: Apply the services' new settings
+  ansible.builtin.import_tasks: services.yml
+
+- name: Apply the control plane's new settings
+  ansible.builtin.import_tasks: static_pods.yml

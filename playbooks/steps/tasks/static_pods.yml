@@ -1,0 +1,3 @@
+---
+- name: Keep the static pods and certificates as they should be
+  ansible.builtin.import_role: {name: evenkeel.k8s.control_plane, tasks_from: static_pods}

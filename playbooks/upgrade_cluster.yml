@@ -1,0 +1,40 @@
+---
+- name: Read the inventory
+  ansible.builtin.import_playbook: steps/resolve.yml
+
+- name: Observe the hosts
+  ansible.builtin.import_playbook: steps/observe.yml
+  vars: {_evenkeel_mode: upgrade_cluster}
+
+- name: Plan
+  ansible.builtin.import_playbook: steps/plan.yml
+
+- name: Download everything
+  ansible.builtin.import_playbook: steps/download.yml
+
+- name: Take a backup
+  ansible.builtin.import_playbook: steps/backup.yml
+
+- name: Step etcd to a release that may be upgraded
+  ansible.builtin.import_playbook: steps/roll.yml
+  vars: {_evenkeel_roll: {stage: etcd_step, act: static_pods}}
+
+- name: Store a changed tag of etcd
+  ansible.builtin.import_playbook: steps/configure.yml
+
+- name: Upgrade the control planes
+  ansible.builtin.import_playbook: steps/roll.yml
+  vars: {_evenkeel_roll: {stage: control_planes, act: upgrade, drains: true}}
+
+- name: Upgrade the pod network
+  ansible.builtin.import_playbook: steps/network.yml
+
+- name: Upgrade the workers
+  ansible.builtin.import_playbook: steps/roll.yml
+  vars: {_evenkeel_roll: {stage: workers, act: upgrade, drains: true}}
+
+- name: Bring the controller's kubeconfig up to date
+  ansible.builtin.import_playbook: steps/settle.yml
+
+- name: Report
+  ansible.builtin.import_playbook: steps/report.yml

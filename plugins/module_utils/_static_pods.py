@@ -1,0 +1,128 @@
+"""The control plane's static pods: their manifests, their processes and their health."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import os
+import re
+import signal
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from . import _etcd, _kubeadm
+from ._api import Api
+from ._commands import last_lines
+from ._errors import NotYetError
+from ._files import read, redact
+from ._https import expect_ok, host_port, request, trusting_anyone
+from ._paths import MANIFESTS, PKI, POD_LOGS, STATIC_PODS
+from ._polling import Patience
+from ._task import Json, Task
+
+# The UID of a static pod has no dashes, unlike that of a user's pod that runs the same program.
+_STATIC_UID = re.compile(r"pod([0-9a-f]{32})\b")
+_HEALTH_PORTS = {"kube-controller-manager": "10257", "kube-scheduler": "10259"}
+# Without it, a member that loses its data starts a second, empty cluster.
+NEVER_FOUND_A_CLUSTER = {
+    "kind": "Patch",
+    "file": "etcd1+json.json",
+    "patch": [{"op": "add", "path": "/spec/containers/0/command/-", "value": "--initial-cluster-state=existing"}],
+}
+
+
+class Process(NamedTuple):
+    pid: int
+    uid: str
+
+
+def manifest(component: str) -> Path:
+    return MANIFESTS / f"{component}.yaml"
+
+
+def images() -> dict[str, str]:
+    found = {component: re.search(r"(?m)^ +image: (\S+)", read(manifest(component))) for component in STATIC_PODS}
+    return {component: match[1] for component, match in found.items() if match}
+
+
+def render(config: Sequence[Json]) -> dict[str, str]:
+    """The manifests that kubeadm would write."""
+    with tempfile.TemporaryDirectory() as scratch:
+        for phase in (["etcd", "local"], ["control-plane", "all"]):
+            _kubeadm.call(["init", "phase", *phase], [*config, NEVER_FOUND_A_CLUSTER], dry_run_into=Path(scratch))
+        return {component: read(next(Path(scratch).rglob(f"{component}.yaml"))) for component in STATIC_PODS}
+
+
+def essence(text: str) -> str:
+    """etcd reads these flags only at its first start, so they differ by how the member came."""
+    return re.sub(r"(?m)^ +- --initial-cluster(-state)?=.*\n", "", text)
+
+
+def processes() -> dict[str, Process]:
+    by_command = {component[:15]: component for component in STATIC_PODS}
+    found = {}
+    for directory in Path("/proc").glob("[0-9]*"):
+        with contextlib.suppress(OSError):
+            component = by_command.get((directory / "comm").read_text().strip())
+            if component and (uid := _STATIC_UID.search((directory / "cgroup").read_text())):
+                found[component] = Process(int(directory.name), uid[1])
+    return found
+
+
+def send(process: Process, number: signal.Signals) -> None:
+    with contextlib.suppress(ProcessLookupError):
+        os.kill(process.pid, number)
+
+
+def stop(task: Task, components: Sequence[str]) -> None:
+    """For components whose state is being given up, so there is nothing to shut down gently."""
+    for component in components:
+        manifest(component).unlink(missing_ok=True)
+
+    def attempt() -> None:
+        running = {component: process for component, process in processes().items() if component in components}
+        for process in running.values():
+            send(process, signal.SIGKILL)
+        if running:
+            raise NotYetError(f"{', '.join(running)} still runs")
+
+    task.wait(f"{', '.join(components)} to stop", attempt, Patience(60))
+
+
+def expect_healthy(component: str) -> None:
+    if component == "etcd":
+        _etcd.expect_healthy()
+    elif component == "kube-apiserver":
+        Api(timeout=5).expect_ready()
+    else:
+        flags = dict(re.findall(r"- --(bind-address|secure-port)=(\S+)", read(manifest(component))))
+        address = host_port(flags["bind-address"], int(flags.get("secure-port", _HEALTH_PORTS[component])))
+        expect_ok(f"https://{address}/healthz", trusting_anyone(), 3)
+
+
+def expect_current() -> None:
+    """Passes once the pods that this kubelet wants are the ones that run. A new kubelet replaces them all."""
+    context = trusting_anyone()
+    context.load_cert_chain(PKI / "apiserver-kubelet-client.crt", PKI / "apiserver-kubelet-client.key")
+    response = request("https://127.0.0.1:10250/pods", context, 5)
+    if not response.body.startswith(b'{"kind":"PodList"'):
+        raise NotYetError(f"the kubelet does not list its pods: status {response.status}")
+    wanted, running = {pod["metadata"]["uid"] for pod in json.loads(response.body)["items"] or ()}, processes()
+    for component in STATIC_PODS:
+        if component not in running or running[component].uid not in wanted:
+            raise NotYetError(f"the kubelet has yet to start its own {component}")
+        expect_healthy(component)
+
+
+def log_files(component: str) -> list[Path]:
+    """One for each start of the container, the newest last."""
+    files = POD_LOGS.glob(f"kube-system_{component}-*/{component}/*.log")
+    with contextlib.suppress(FileNotFoundError):
+        return sorted(files, key=lambda file: file.stat().st_mtime)
+    return []
+
+
+def last_words(component: str) -> str:
+    return redact("\n".join(last_lines(read(file), 3) for file in log_files(component)[-1:]))[-600:]

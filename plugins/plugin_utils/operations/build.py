@@ -1,0 +1,66 @@
+"""`cluster` and `scale`."""
+
+from ..bundle.supply import supply
+from ..run import drift, manifests, views
+from ..run.plan import Plan, make_plan
+from .work import Request, Work
+
+
+def stages(plan: Plan, *, check_mode: bool) -> dict[str, list[str]]:
+    """Check mode can predict only what needs no new node, so the summary names the joins instead."""
+    agent, shares_certificates = views.agent(plan), views.shares_certificates(plan)
+    joining = [] if check_mode else plan.newcomers
+    with_api = [] if check_mode and plan.found.founding else agent
+    members = [label for label in plan.members if label not in plan.problems]
+    return {
+        "ports": plan.newcomers,
+        "prepare": members + plan.newcomers,
+        "init": with_api if plan.found.founding else [],
+        "network": with_api,
+        "emptied": plan.emptied,
+        "before_join": with_api if plan.stale_nodes or plan.stale_members or shares_certificates else [],
+        "join": [label for label in joining if not (plan.found.founding and label in agent)],
+        "prove": joining,
+        "after_join": agent if joining and shares_certificates else [],
+        "settle_cluster": with_api,
+        "settle": members + [label for label in joining if plan.hosts[label].node["control_plane"]],
+    }
+
+
+def _configure(request: Request, plan: Plan, work: Work) -> None:
+    """The settings that the cluster itself stores."""
+    cluster, live = request.cluster, plan.found.live
+    # They are stored only once a control plane has run with them.
+    tried = any(plan.hosts[label].node["control_plane"] and label not in plan.problems for label in plan.members)
+    changes = {
+        "stores_config": tried and drift.is_outdated(cluster, live),
+        "kube_proxy": drift.kube_proxy_change(cluster, live),
+    }
+    work.cluster |= changes
+    if any(changes.values()):
+        work.stages["configure"] = views.agent(plan)
+        work.cluster["names_in_limit"] = [
+            request.inventory["nodes"][label]["name"] for label in request.inventory["limit"]
+        ]
+
+
+def build(request: Request) -> Work:
+    plan = make_plan(request.mode, request.inventory, request.seen)
+    cluster, members = request.cluster, set(plan.members)
+    custom_network = manifests.load(cluster["custom_cni_manifests"]) if request.mode == "cluster" else []
+    view = views.cluster_view(cluster, plan)
+    view["objects"] = [drift.cluster_record(cluster, plan.found.live["record"]), *custom_network]
+    nodes = {
+        label: views.node_view(cluster, plan, plan.hosts[label], member=label in members)
+        for label in (*plan.members, *plan.newcomers)
+    }
+    supply(cluster, plan, view, nodes)
+    work = Work(view, nodes, stages(plan, check_mode=request.check_mode), plan.newcomers, plan.problems, plan.warnings)
+    if request.mode == "cluster" and not plan.found.founding:
+        _configure(request, plan, work)
+    work.warnings += [
+        f"{label} is in the middle of an upgrade, so its control plane keeps its settings. Run `upgrade_cluster`."
+        for label, node in nodes.items()
+        if node["static_pods"] and not node["static_pods"]["components"]
+    ]
+    return work

@@ -1,0 +1,74 @@
+"""The upgrade at full size, and runs of the day-two playbooks that are killed."""
+
+import time
+
+import lab
+from checks import clients, cluster, hosts, state, upgrades
+from lab import Host, Playbook, inventory
+
+
+def kill(run, task, seconds):
+    run.until(task)
+    time.sleep(seconds)
+    assert run.is_running
+    run.kill()
+
+
+def test_no_request_fails_during_an_upgrade(new_lab):
+    new_lab(3, 2, kube_version=upgrades.OLD)
+    volume = {"name": "extra", "hostPath": "/srv", "mountPath": "/extra"}
+    inventory.set_group_vars(supplementary_addresses_in_ssl_keys="api.example.test", etcd_extra_volumes=[volume])
+    Playbook("cluster").succeeds()
+    service = cluster.run_guarded_service("shop", 3, 2)
+    lab.aim_at(upgrades.NEW)
+
+    with clients.always_answering(clients.API), clients.always_answering(service, Host("cp1")):
+        assert "Upgraded cp1, cp2, cp3, w1, w2." in Playbook("upgrade_cluster").succeeds().summary
+
+    upgrades.assert_upgraded()
+    assert not cluster.cordoned()
+    assert "api.example.test" in str(hosts.served_certificate("cp3", 6443).extensions)
+    assert not Playbook("cluster").succeeds().changed_hosts
+    assert "Nothing to upgrade." in Playbook("upgrade_cluster").succeeds().summary
+
+
+def test_a_killed_restore_is_finished_by_the_next(tmp_path):
+    state.write("backed-up")
+    objects, arguments = state.read(), {"backup_file": tmp_path / "cluster.tar", "restore_confirmation": "yes"}
+    Playbook("backup", **arguments).succeeds()
+    state.write("later")
+
+    kill(Playbook("restore", **arguments), "Run the restore's stage start", 0.7)
+
+    assert "Run the `restore` playbook again" in Playbook("cluster").fails().output
+    Playbook("restore", **arguments).succeeds()
+    assert state.read() == objects
+    cluster.assert_whole()
+
+
+def test_a_killed_upgrade_is_finished_by_the_next(new_lab):
+    new_lab(1, 1, kube_version=upgrades.OLD)
+    Playbook("cluster").succeeds()
+    lab.aim_at(upgrades.NEW)
+
+    kill(Playbook("upgrade_cluster"), "Run kubeadm upgrade", 20)
+    kill(Playbook("upgrade_cluster"), "Run the kubelet", 1)
+    Playbook("upgrade_cluster").succeeds()
+
+    upgrades.assert_upgraded()
+    assert not cluster.cordoned()
+
+
+def test_a_run_killed_with_a_bad_flag_on_the_only_apiserver_is_undone_by_the_next():
+    inventory.set_group_vars(kube_kubeadm_apiserver_extra_args={"event-tll": "2h"})
+    manifest = Host("cp1").path("/etc/kubernetes/manifests/kube-apiserver.yaml")
+    run = Playbook("cluster")
+    lab.wait_until(lambda: "event-tll" in manifest.read_text(), "the flag to be written")
+    run.kill()
+    Host("cp1").stop()
+    Host("cp1").start()
+    inventory.set_group_vars(kube_kubeadm_apiserver_extra_args=None)
+
+    Playbook("cluster").succeeds()
+
+    cluster.assert_whole()
