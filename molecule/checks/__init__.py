@@ -2,4 +2,6 @@
 
 import pytest
 
-pytest.register_assert_rewrite("checks.clients", "checks.cluster", "checks.hosts", "checks.kills", "checks.upgrades")
+pytest.register_assert_rewrite(
+    "checks.clients", "checks.cluster", "checks.hosts", "checks.install", "checks.kills", "checks.upgrades"
+)

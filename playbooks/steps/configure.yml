@@ -14,7 +14,7 @@
           when: evenkeel_cluster.stores_config
 
         - name: Hold the Lease
-          ansible.builtin.import_role: {name: evenkeel.k8s.turn}
+          ansible.builtin.import_role: {name: evenkeel.k8s.turn, rolespec_validate: false}
           when: evenkeel_cluster.kube_proxy | length > 0
 
         - name: Restart kube-proxy with its new settings, one node at a time

@@ -8,7 +8,7 @@
     - name: Create the first control plane
       block:
         - name: Run kubeadm init
-          ansible.builtin.import_role: {name: evenkeel.k8s.control_plane}
+          ansible.builtin.import_role: {name: evenkeel.k8s.control_plane, rolespec_validate: false}
       rescue:
         - name: Find the cause and save the logs
           evenkeel.k8s.failure: {ca_cert: ""}

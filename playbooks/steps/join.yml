@@ -38,7 +38,7 @@
     - name: Join the node
       block:
         - name: Run kubeadm join
-          ansible.builtin.import_role: {name: evenkeel.k8s.join}
+          ansible.builtin.import_role: {name: evenkeel.k8s.join, rolespec_validate: false}
       rescue:
         - name: Find the cause and save the logs
           evenkeel.k8s.failure: {ca_cert: "{{ evenkeel_ca_cert }}"}

@@ -8,7 +8,7 @@
     - name: Label and taint the node
       block:
         - name: Set its labels and taints
-          ansible.builtin.import_role: {name: evenkeel.k8s.node}
+          ansible.builtin.import_role: {name: evenkeel.k8s.node, rolespec_validate: false}
       rescue:
         - name: Keep the failure for the summary
           evenkeel.k8s.failure:

@@ -9,7 +9,7 @@
       delegate_to: "{{ evenkeel_cluster.api_host }}"
       block:
         - name: Apply its manifests
-          ansible.builtin.import_role: {name: evenkeel.k8s.network}
+          ansible.builtin.import_role: {name: evenkeel.k8s.network, rolespec_validate: false}
       rescue:
         - name: Keep the failure for the summary
           evenkeel.k8s.failure: {halt: true}

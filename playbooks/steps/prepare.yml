@@ -8,7 +8,7 @@
     - name: Check the ports
       block:
         - name: Try the ports
-          ansible.builtin.import_role: {name: evenkeel.k8s.preflight}
+          ansible.builtin.import_role: {name: evenkeel.k8s.preflight, rolespec_validate: false}
       rescue:
         - name: Keep the failure for the summary
           evenkeel.k8s.failure:
@@ -26,7 +26,7 @@
     - name: Prepare the host
       block:
         - name: Set up the kernel and the programs
-          ansible.builtin.import_role: {name: evenkeel.k8s.host}
+          ansible.builtin.import_role: {name: evenkeel.k8s.host, rolespec_validate: false}
 
         - name: Set up what the pod network needs of the host
           ansible.builtin.import_role: {name: evenkeel.k8s.network, tasks_from: host}

@@ -29,7 +29,7 @@
     - name: Fail for what needs attention
       ansible.builtin.fail:
         msg: The cluster needs attention. The list above says why.
-      when: not _evenkeel_summary.report.evenkeel_status.healthy | default(true)
+      when: not _evenkeel_summary.report.evenkeel_status_report.healthy | default(true)
 
 - name: Fail for the hosts that failed
   hosts: "{{ query('evenkeel.k8s.hosts', 'failed') }}"

@@ -14,7 +14,7 @@
     - name: Take the node's turn
       block:
         - name: Hold the Lease
-          ansible.builtin.import_role: {name: evenkeel.k8s.turn}
+          ansible.builtin.import_role: {name: evenkeel.k8s.turn, rolespec_validate: false}
 
         - name: Take the node out of service
           ansible.builtin.import_role: {name: evenkeel.k8s.turn, tasks_from: out}

@@ -73,7 +73,7 @@ class ActionModule(ActionBase):
         if arguments["validate"]:
             display.display(describe(resolved))
             write_report(arguments["report_file"], described := report(resolved))
-            return {"changed": False, "report": {"evenkeel_validate": described}}
+            return {"changed": False, "report": {"evenkeel_validate_report": described}}
 
         # Only when plays follow: ansible-core can deadlock if it exits while still serving such a call.
         context = TaskContext.current()

@@ -28,4 +28,4 @@ class ActionModule(ActionBase):
             text = summarise(run.mode, run.plan, journals, failed, check_mode=self._task.check_mode)
             report = {"summary": text, "failed": failed}
         Display().display(text)
-        return {"changed": False, "report": {f"evenkeel_{run.mode}": report}}
+        return {"changed": False, "report": {f"evenkeel_{run.mode}_report": report}}

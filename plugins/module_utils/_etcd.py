@@ -77,11 +77,12 @@ class Etcd:
         if tail != digest.digest():
             raise ClusterError("etcd's snapshot does not match its checksum.")
 
-    def hand_over(self, leader: Json, successor: Json) -> None:
-        """Spares the cluster an election."""
-        self._call(
-            f"https://{host_port(leader['address'], 2379)}", "maintenance/transfer-leadership", targetID=successor["id"]
-        )
+    def step_down(self, members: list[Json], leaving: Json) -> None:
+        """Spares the cluster an election, if the member that is about to go is its leader."""
+        successors = [each for each in members if each["alive"] and not each["learner"] and each != leaving]
+        if leaving["leader"] and successors:
+            url = f"https://{host_port(leaving['address'], LOCAL_ADDRESS[1])}"
+            self._call(url, "maintenance/transfer-leadership", targetID=successors[0]["id"])
 
     def remove(self, member_id: str) -> None:
         self._call(LOCAL, "cluster/member/remove", ID=member_id)

@@ -37,7 +37,7 @@ def _keep(task: Task) -> None:
 
 def set_aside(task: Task) -> None:
     """Stop the member and move its data among the backups. Nothing is deleted."""
-    _static_pods.stop(task, ["etcd"])
+    _static_pods.stop(task, ["etcd"], gently=False)
     _keep(task)
     if ETCD_DATA.exists():
         ETCD_DATA.rename(_LEAVING)

@@ -61,7 +61,7 @@ def stop(task: Task) -> None:
     _trial.PENDING.unlink(missing_ok=True)
     # Or it would start again what it has not yet seen go.
     _systemd.systemctl("stop", "kubelet")
-    _static_pods.stop(task, STATIC_PODS)
+    _static_pods.stop(task, STATIC_PODS, gently=False)
 
 
 def _swap_data(task: Task) -> None:

@@ -8,6 +8,7 @@ import os
 import re
 import signal
 import tempfile
+import time
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -24,6 +25,8 @@ from ._task import Json, Task
 
 # The UID of a static pod has no dashes, unlike that of a user's pod that runs the same program.
 _STATIC_UID = re.compile(r"pod([0-9a-f]{32})\b")
+# For the kubelet to notice and to remove the sandbox. Too little only costs a back-off.
+_SANDBOX_SECONDS = 1.5
 _HEALTH_PORTS = {"kube-controller-manager": "10257", "kube-scheduler": "10259"}
 # Without it, a member that loses its data starts a second, empty cluster.
 NEVER_FOUND_A_CLUSTER = {
@@ -71,24 +74,22 @@ def processes() -> dict[str, Process]:
     return found
 
 
-def send(process: Process, number: signal.Signals) -> None:
-    with contextlib.suppress(ProcessLookupError):
-        os.kill(process.pid, number)
-
-
-def stop(task: Task, components: Sequence[str]) -> None:
-    """For components whose state is being given up, so there is nothing to shut down gently."""
+def stop(task: Task, components: Sequence[str], *, gently: bool) -> None:
+    """Gently, the kubelet ends them. It would hold a changed pod back for ten seconds if the old one still ran."""
     for component in components:
         manifest(component).unlink(missing_ok=True)
 
     def attempt() -> None:
         running = {component: process for component, process in processes().items() if component in components}
-        for process in running.values():
-            send(process, signal.SIGKILL)
+        for process in () if gently else running.values():
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(process.pid, signal.SIGKILL)
         if running:
             raise NotYetError(f"{', '.join(running)} still runs")
 
-    task.wait(f"{', '.join(components)} to stop", attempt, Patience(60))
+    task.wait(f"{', '.join(components)} to stop", attempt, Patience(90))
+    if gently:
+        time.sleep(_SANDBOX_SECONDS)
 
 
 def expect_healthy(component: str) -> None:
@@ -125,4 +126,6 @@ def log_files(component: str) -> list[Path]:
 
 
 def last_words(component: str) -> str:
-    return redact("\n".join(last_lines(read(file), 3) for file in log_files(component)[-1:]))[-600:]
+    """The newest log may be of a start that has only just begun."""
+    logs = (read(file) for file in reversed(log_files(component)))
+    return redact(last_lines(next(filter(None, logs), ""), 3))[-600:]

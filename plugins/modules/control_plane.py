@@ -6,7 +6,7 @@ DOCUMENTATION = r"""
 module: control_plane
 short_description: Keep this host's static pods and certificates as the configuration says
 description:
-  - Internal. It changes one component at a time, and puts it back if it does not come up.
+  - Internal. It restarts what has changed, and puts all of it back if something does not come up.
   - It first concludes a change that a killed run began. With an empty O(config) it does nothing else.
   - etcd restarts only while the quorum can spare it.
 extends_documentation_fragment: [evenkeel.k8s._task]
@@ -27,8 +27,8 @@ from pathlib import Path
 
 from ..module_utils import _etcd, _etcd_data, _kubeadm, _pki, _record, _static_pods, _trial
 from ..module_utils._errors import ClusterError
-from ..module_utils._files import File, read, redact, write
-from ..module_utils._paths import KUBELET_CERT, KUBELET_CONF, PKI
+from ..module_utils._files import read, redact, write
+from ..module_utils._paths import KUBELET_CERT, KUBELET_CONF, PKI, STATIC_PODS
 from ..module_utils._polling import Patience
 from ..module_utils._static_pods import essence, manifest
 from ..module_utils._task import Json, Task, run_module
@@ -58,40 +58,42 @@ def reissue(config: list[Json]) -> None:
             write(PKI / name, read(Path(scratch, name)), mode)
 
 
-def converge_certificates(task: Task) -> None:
-    for option, act, restarts in (("reissue", reissue, []), ("renew", renew, HOLD_CERTIFICATES)):
-        if not task.params[option] or option in task.poller.progress:
-            continue
-        task.poller.progress[option] = True
-        for component in restarts:
-            task.note("restart" if task.params["may_restart"] else "deferred", component)
-        if not task.params["may_restart"]:
-            task.note("due", option)
-        elif task.change(option, "certificates"):
-            _trial.begin(_pki.issued_files(), restarts)
-            try:
-                act(task.params["config"])
-            except ClusterError as error:
-                _trial.put_back(str(error))
-            _trial.conclude(task)
+CERTIFICATE_CHANGES = {"reissue": reissue, "renew": renew}
 
 
-def converge_manifest(task: Task, component: str, wanted: str) -> None:
-    found = essence(read(manifest(component)))
-    if found == essence(wanted):
+def restarts(task: Task) -> dict[str, str]:
+    """The components that must restart, each with the manifest to start from."""
+    wanted = _static_pods.render(task.params["config"]) if task.params["components"] else {}
+    found = {component: read(manifest(component)) for component in STATIC_PODS}
+    changed = {
+        name: wanted[name] for name in task.params["components"] if essence(wanted[name]) != essence(found[name])
+    }
+    # An apiserver without its etcd would keep its clients waiting, where a stopped one sends them to another.
+    along = HOLD_CERTIFICATES if task.params["renew"] else ["kube-apiserver"] * ("etcd" in changed)
+    return {**{name: found[name] for name in along}, **changed}
+
+
+def expect_spare() -> None:
+    _etcd.expect_spare(_etcd.Etcd().members(), _record.load()["name"])
+
+
+def change(task: Task, certificates: list[str], manifests: dict[str, str]) -> None:
+    if "etcd" in manifests:
+        task.wait("etcd to spare this member", expect_spare, QUORUM_PATIENCE)
+    for name in certificates:
+        task.change(name, "certificates")
+    for name, text in manifests.items():
+        task.change("restart", name, redact(essence(read(manifest(name)))), redact(essence(text)))
+    if task.check_mode:
         return
-    if not task.params["may_restart"]:
-        task.note("deferred", component)
-        return
-    if component == "etcd":
-        name = _record.load()["name"]
-        task.wait(
-            "etcd to spare this member", lambda: _etcd.expect_spare(_etcd.Etcd().members(), name), QUORUM_PATIENCE
-        )
-    if task.change("restart", component, redact(found), redact(essence(wanted))):
-        _trial.begin([manifest(component)], [component])
-        File(manifest(component), wanted, 0o600).save()
-        _trial.conclude(task)
+    task.poller.progress["begun"] = True
+    _trial.begin(_pki.issued_files() if certificates else [], manifests)
+    try:
+        for name in certificates:
+            CERTIFICATE_CHANGES[name](task.params["config"])
+    except ClusterError as error:
+        _trial.fail(str(error))
+    _trial.conclude(task)
 
 
 def converge(task: Task) -> None:
@@ -99,14 +101,17 @@ def converge(task: Task) -> None:
         _trial.conclude(task)
     elif _trial.PENDING.exists():
         task.note("due", "an unfinished change")
-    if not task.params["config"]:
+    if not task.params["config"] or "begun" in task.poller.progress:
         return
     if not task.check_mode:
         _etcd_data.mark()
-    converge_certificates(task)
-    wanted = _static_pods.render(task.params["config"]) if task.params["components"] else {}
-    for component in task.params["components"]:
-        converge_manifest(task, component, wanted[component])
+    certificates, manifests = [name for name in CERTIFICATE_CHANGES if task.params[name]], restarts(task)
+    if not task.params["may_restart"]:
+        for kind, names in (("due", certificates), ("deferred", list(manifests))):
+            for name in names:
+                task.note(kind, name)
+    elif certificates or manifests:
+        change(task, certificates, manifests)
 
 
 def main() -> None:

@@ -36,8 +36,7 @@ def remove_member(task: Task, member_id: str) -> None:
     if not has_quorum_without(list(members.values()), [], removed=True):
         raise NotYetError(f"without {title}, too few of the others answer for a quorum")
     if task.change("forget", title):
-        if member["leader"]:
-            etcd.hand_over(member, next(each for each in members.values() if each["alive"] and not each["learner"]))
+        etcd.step_down(list(members.values()), member)
         etcd.remove(member_id)
         raise NotYetError("etcd still lists it")
 

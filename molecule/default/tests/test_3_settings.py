@@ -24,11 +24,10 @@ def test_a_mistyped_flag_costs_one_apiserver_for_a_moment():
     assert "event-tll" not in lab.kubectl("get", "configmap", "-n", "kube-system", "kubeadm-config", "--output=yaml")
 
 
-def test_changed_settings_wait_for_the_lease_and_restart_only_what_they_must():
+def test_changed_settings_wait_for_the_lease_and_are_applied_as_predicted():
     volume = {"name": "extra", "hostPath": "/srv", "mountPath": "/extra", "readOnly": True}
     inventory.set_group_vars(
         kube_kubeadm_apiserver_extra_args=None,
-        supplementary_addresses_in_ssl_keys=[NEW_NAME],
         kube_kubeadm_scheduler_extra_args={"v": 1},
         scheduler_extra_volumes=[volume],
         etcd_extra_vars={"ETCD_MAX_SNAPSHOTS": 7},
@@ -53,9 +52,7 @@ def test_changed_settings_wait_for_the_lease_and_restart_only_what_they_must():
     assert [line.split()[2:] for line in predicted.summary.splitlines()[1:]] == [
         line.split()[1:] for line in run.summary.splitlines()[1:]
     ]
-    assert hosts.restarted(before) == {(name, "etcd") for name in CONTROL_PLANES}
     for name in CONTROL_PLANES:
-        assert NEW_NAME in str(hosts.served_certificate(name, 6443).extensions)
         assert "--max-snapshots=7" in hosts.command_line(name, "etcd")
         assert "--v=1" in hosts.command_line(name, "kube-scheduler")
         Host(name).shell(
@@ -63,6 +60,17 @@ def test_changed_settings_wait_for_the_lease_and_restart_only_what_they_must():
         )
     assert proxies.isdisjoint(pod["metadata"]["uid"] for pod in cluster.pods("-n", "kube-system"))
     assert "strictARP: true" in cluster.get("configmap", "-n", "kube-system", "kube-proxy")["data"]["config.conf"]
+
+
+def test_a_new_name_is_served_with_no_restart():
+    inventory.set_group_vars(supplementary_addresses_in_ssl_keys=[NEW_NAME])
+    before = hosts.control_plane(CONTROL_PLANES)
+
+    assert "No restarts." in Playbook("cluster", "--limit=kube_control_plane").succeeds().summary
+
+    assert hosts.control_plane(CONTROL_PLANES) == before
+    for name in CONTROL_PLANES:
+        assert NEW_NAME in str(hosts.served_certificate(name, 6443).extensions)
 
 
 def age_certificates(name):

@@ -1,6 +1,6 @@
 ---
 - name: Hold the Lease
-  ansible.builtin.import_role: {name: evenkeel.k8s.turn}
+  ansible.builtin.import_role: {name: evenkeel.k8s.turn, rolespec_validate: false}
 
 - name: Drain {{ _evenkeel_leaving.name }}
   evenkeel.k8s.drain:

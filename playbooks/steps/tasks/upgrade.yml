@@ -6,7 +6,7 @@
   when: evenkeel_node.upgrade_config | length > 0
 
 - name: Renew the Lease
-  ansible.builtin.import_role: {name: evenkeel.k8s.turn}
+  ansible.builtin.import_role: {name: evenkeel.k8s.turn, rolespec_validate: false}
 
 - name: Install the new kubelet and runtime
   ansible.builtin.import_role: {name: evenkeel.k8s.host, tasks_from: programs}

@@ -87,6 +87,9 @@ def status(request: Request) -> Work:
             nodes,
             {"inspect": list(nodes)},
         )
+        # Certificates that are due have a line of their own.
+        for static_pods in filter(None, (node["static_pods"] for node in nodes.values())):
+            static_pods["renew"] = False
         attention = list(_about_cluster(request, live))
     labels = dict.fromkeys([*request.cluster["control_planes"], *request.inventory["limit"]])
     rows = [_row(request, label, hosts.get(label), live) for label in labels]

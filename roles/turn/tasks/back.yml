@@ -7,7 +7,7 @@
   when: evenkeel_node.control_plane
 
 - name: Prove the pod network
-  ansible.builtin.import_role: {name: evenkeel.k8s.proof}
+  ansible.builtin.import_role: {name: evenkeel.k8s.proof, rolespec_validate: false}
   when: evenkeel_cluster.proves
 
 - name: Put the node back in service
