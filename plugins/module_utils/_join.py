@@ -5,7 +5,7 @@ from __future__ import annotations
 import base64
 from collections.abc import Callable
 
-from . import _etcd, _etcd_data, _kubeadm, _pod_network, _record, _systemd
+from . import _etcd, _etcd_data, _kubeadm, _pod_network, _record, _static_pods, _systemd
 from ._api import NODES, Api
 from ._errors import NotYetError
 from ._files import flush, read, write_json
@@ -75,6 +75,7 @@ class Join:
 
     def _add_member(self) -> None:
         self._run("kubeadm join's etcd phase", self._member_arguments)
+        _static_pods.unpark_apiserver()
 
     def _finish(self) -> None:
         api = Api(timeout=5)
@@ -95,7 +96,8 @@ class Join:
 
     def _prepare_arguments(self) -> list[str] | None:
         # Once the kubelet has been started, the files are whole and etcd may be using them.
-        if ETCD_DATA.exists() or (read(KUBELET_CONFIG) and read(MANIFESTS / "kube-apiserver.yaml")):
+        apiserver = read(MANIFESTS / "kube-apiserver.yaml") or read(_static_pods.PARKED_APISERVER)
+        if ETCD_DATA.exists() or (read(KUBELET_CONFIG) and apiserver):
             return None
         _kubeadm.discard_unused_files()
         return [

@@ -17,9 +17,9 @@ from . import _etcd, _kubeadm
 from ._api import Api
 from ._commands import last_lines
 from ._errors import NotYetError
-from ._files import read, redact
+from ._files import read, redact, write
 from ._https import expect_ok, host_port, request, trusting_anyone
-from ._paths import MANIFESTS, PKI, POD_LOGS, STATIC_PODS
+from ._paths import MANIFESTS, PKI, POD_LOGS, STATE, STATIC_PODS
 from ._polling import Patience
 from ._task import Json, Task
 
@@ -27,6 +27,7 @@ from ._task import Json, Task
 _STATIC_UID = re.compile(r"pod([0-9a-f]{32})\b")
 # For the kubelet to notice and to remove the sandbox. Too little only costs a back-off.
 _SANDBOX_SECONDS = 1.5
+PARKED_APISERVER = STATE / "kube-apiserver.yaml"
 _HEALTH_PORTS = {"kube-controller-manager": "10257", "kube-scheduler": "10259"}
 # Without it, a member that loses its data starts a second, empty cluster.
 NEVER_FOUND_A_CLUSTER = {
@@ -90,6 +91,19 @@ def stop(task: Task, components: Sequence[str], *, gently: bool) -> None:
     task.wait(f"{', '.join(components)} to stop", attempt, Patience(90))
     if gently:
         time.sleep(_SANDBOX_SECONDS)
+
+
+def park_apiserver(task: Task) -> None:
+    """Without its etcd it would keep its clients waiting, and the kubelet, which has to start that etcd."""
+    if text := read(manifest("kube-apiserver")):
+        write(PARKED_APISERVER, text)
+    stop(task, ["kube-apiserver"], gently=False)
+
+
+def unpark_apiserver() -> None:
+    if PARKED_APISERVER.exists() and not manifest("kube-apiserver").exists():
+        write(manifest("kube-apiserver"), read(PARKED_APISERVER))
+    PARKED_APISERVER.unlink(missing_ok=True)
 
 
 def expect_healthy(component: str) -> None:
