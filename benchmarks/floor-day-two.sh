@@ -56,10 +56,29 @@ download_upgrade() {
 
 is_replaced() { [[ $(pidof kube-apiserver) != @("$1"|"") ]]; }
 
+is_gone() { ! pidof "$1" > /dev/null; }
+
+# With its apiserver stopped, etcd restarts in a third of the time that kubeadm takes.
+upgrade_etcd() {
+    cd /etc/kubernetes
+    mv manifests/kube-apiserver.yaml .
+    retry is_gone kube-apiserver
+    rm manifests/etcd.yaml
+    retry is_gone etcd
+    sleep 1.5
+    quietly kubeadm init phase etcd local --config $config
+    retry curl -fs -o /dev/null http://127.0.0.1:2381/health
+    mv kube-apiserver.yaml manifests/
+    quietly kubeadm certs renew all --config $config
+    retry ready "$ip:6443"
+    retry ready "$endpoint"
+}
+
 # upgrade_node KUBEADM_ARGUMENT...
 upgrade_node() {
     local apiserver
-    quietly kubeadm upgrade "$@"
+    [[ $name != cp* ]] || upgrade_etcd
+    quietly kubeadm upgrade "$@" --etcd-upgrade=false
     apiserver=$(pidof kube-apiserver || true)
     install /var/tmp/floor/kubelet /usr/local/bin/
     write_services "$(kubeadm config images list --config $config | grep pause)"

@@ -6,6 +6,9 @@
   ansible.builtin.import_playbook: steps/observe.yml
   vars: {_evenkeel_mode: renew_certs}
 
+- name: Wait for control planes that are restarting
+  ansible.builtin.import_playbook: steps/revive.yml
+
 - name: Plan
   ansible.builtin.import_playbook: steps/plan.yml
 

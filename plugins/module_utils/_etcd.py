@@ -24,8 +24,10 @@ TIMEOUT = 3
 
 
 def expect_healthy() -> None:
-    """Passes only on a voting member that has a quorum."""
+    """Passes only on a voting member that has a quorum. A learner passes /health too."""
     expect_ok("http://127.0.0.1:2381/health", None, TIMEOUT)
+    if Etcd().is_learner():
+        raise NotYetError("it is still a learner")
 
 
 def has_quorum_without(members: list[Json], ids: Collection[str], *, removed: bool) -> bool:

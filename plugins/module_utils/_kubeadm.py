@@ -62,8 +62,6 @@ def document(config: Sequence[Json], kind: str) -> Json:
 
 def _with_patches(document: Json, directory: Path) -> Json:
     patches = {"patches": {"directory": str(directory)}}
-    if document["kind"] == "UpgradeConfiguration":
-        return {**document, **{command: {**document[command], **patches} for command in ("apply", "node")}}
     return {**document, **patches} if document["kind"] in ("InitConfiguration", "JoinConfiguration") else document
 
 

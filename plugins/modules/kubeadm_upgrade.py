@@ -14,6 +14,7 @@ options:
     type: str
     choices: [upgrade, settle]
     default: upgrade
+  renew_with: {description: "A control plane's own configuration, to renew its certificates.", type: list, elements: dict}
 """
 
 EXAMPLES = ""
@@ -45,9 +46,10 @@ def upgrade(task: Task) -> None:
     version = _kubeadm.document(config, "UpgradeConfiguration")["apply"]["kubernetesVersion"]
     # Each attempt restarts the control plane, so a failure gets few more.
     patience = Patience(timeout, delay=5, retries=2)
-    _kubeadm.run(
-        task, "kubeadm upgrade", lambda: arguments(version), [*config, _static_pods.NEVER_FOUND_A_CLUSTER], patience
-    )
+    if task.params["renew_with"] and not (task.resumed or task.check_mode):
+        # kubeadm renews a component's certificates only when it replaces that component.
+        _kubeadm.call(["certs", "renew", "all"], task.params["renew_with"])
+    _kubeadm.run(task, "kubeadm upgrade", lambda: arguments(version), config, patience)
     if not task.check_mode:
         # The kubelet has ignored this flag since 1.27, and refuses it from 1.35.
         write(KUBELET_FLAGS, re.sub(r' ?--pod-infra-container-image=[^\s"]+', "", read(KUBELET_FLAGS)), 0o644)
@@ -55,7 +57,7 @@ def upgrade(task: Task) -> None:
 
 def main() -> None:
     stage = {"type": "str", "choices": ["upgrade", "settle"], "default": "upgrade"}
-    run_module(upgrade, {**_kubeadm.OPTIONS, "stage": stage})
+    run_module(upgrade, {**_kubeadm.OPTIONS, "stage": stage, "renew_with": {"type": "list", "elements": "dict"}})
 
 
 if __name__ == "__main__":

@@ -22,7 +22,7 @@ def test_an_upgrade_stops_at_a_disruption_budget_and_names_it(tmp_path):
         inventory.set_host_vars("w1", **{f"{moment}_upgrade_hooks": str(hook)})
     before = hosts.files("cp1")
     assert (
-        f"Would upgrade w1, 1 at a time: Kubernetes {OLD} to {NEW}."
+        f"Would upgrade cp1, w1, 1 at a time: Kubernetes {OLD} to {NEW}."
         in Playbook("upgrade_cluster", "--check").succeeds().summary
     )
     assert hosts.files("cp1") == before

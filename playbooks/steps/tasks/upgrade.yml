@@ -1,7 +1,15 @@
 ---
+- name: Upgrade etcd
+  evenkeel.k8s.control_plane:
+    config: "{{ evenkeel_node.init_config }}"
+    components: [etcd]
+    may_restart: true
+  when: evenkeel_node.control_plane and evenkeel_node.upgrade_config | length > 0
+
 - name: Run kubeadm upgrade
   evenkeel.k8s.kubeadm_upgrade:
     config: "{{ evenkeel_node.upgrade_config }}"
+    renew_with: "{{ evenkeel_node.init_config if evenkeel_node.control_plane else omit }}"
     timeout: "{{ evenkeel_cluster.kubeadm_timeout }}"
   when: evenkeel_node.upgrade_config | length > 0
 

@@ -47,7 +47,7 @@ def _node_view(cluster: Cluster, plan: Plan, host: Host) -> Json:
     runs_kubeadm = _kubeadm_has_work(cluster, host, plan.found.live)
     step = host.node["control_plane"] and upgrade_rules.etcd_step(cluster, host.image_tag("etcd"))
     return view | {
-        "init_config": [kubeadm.cluster_configuration(cluster)],
+        "init_config": view["init_config"] or [kubeadm.cluster_configuration(cluster)],
         "pulls_images": runs_kubeadm,
         "upgrade_config": kubeadm.upgrade_documents(cluster) if runs_kubeadm else [],
         "etcd_member": host.node["name"] if host.node["control_plane"] else None,
@@ -68,7 +68,7 @@ def _cluster_view(cluster: Cluster, plan: Plan) -> Json:
     return views.cluster_view(cluster, plan) | {
         "network_version": drift.network_version(cluster, record),
         "objects": [drift.cluster_record(cluster, record), *manifests.load(cluster["custom_cni_manifests"])],
-        # kubeadm's upgrade takes etcd's tag from the stored configuration.
+        # A control plane that joins later takes etcd's tag from the stored configuration.
         "stores_config": drift.is_outdated(cluster, live, (drift.ETCD_TAG,)),
         "api_config": kubeadm.init_documents(as_stored, api_host.node, [api_host.address]),
         "kube_proxy": "",

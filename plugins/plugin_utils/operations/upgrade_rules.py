@@ -25,7 +25,7 @@ def _etcd_goal(cluster: Cluster) -> str:
 
 
 def etcd_step(cluster: Cluster, running: str) -> str:
-    """The tag that a member must run before kubeadm takes it to the next minor, if it does not yet."""
+    """The tag that a member must run before it goes to the next minor, if it does not yet."""
     fit = FIT_ETCD_TAGS.get(_etcd_minor(running), "")
     return fit if _minors_between(running, _etcd_goal(cluster)) > 0 and numbers(running)[:3] < numbers(fit)[:3] else ""
 

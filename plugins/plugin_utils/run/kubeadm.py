@@ -126,5 +126,7 @@ def join_documents(cluster: Cluster, node: Node, addresses: list[str]) -> list[J
 
 
 def upgrade_documents(cluster: Cluster) -> list[Json]:
-    apply = {"kubernetesVersion": f"v{cluster['kube_version']}"}
-    return [{"apiVersion": API_VERSION, "kind": "UpgradeConfiguration", "apply": apply, "node": {}}, *_patches(cluster)]
+    # kubeadm would restart etcd even if it is unchanged, and leave the apiserver hanging for a minute meanwhile.
+    node = {"etcdUpgrade": False}
+    apply = node | {"kubernetesVersion": f"v{cluster['kube_version']}"}
+    return [{"apiVersion": API_VERSION, "kind": "UpgradeConfiguration", "apply": apply, "node": node}]

@@ -86,7 +86,11 @@ def hosts_for(run: Run, stage: str) -> list[str]:
         case "answering":
             return answering_workers(run)
         case "revive":
-            return to_revive(run.inventory, run.seen(run.inventory["cluster"]["control_planes"]))
+            seen = run.seen(run.inventory["cluster"]["control_planes"])
+            # Only `cluster` starts what someone has stopped. The others wait for what a killed run left in motion.
+            return [
+                label for label in to_revive(run.inventory, seen) if run.mode == "cluster" or not seen[label]["stopped"]
+            ]
     planned = run.plan["stages"].get(stage, [])
     if stage == "after_join" or not (planned or stage in _READ_FROM_JOURNALS):
         return list(planned)
