@@ -44,7 +44,7 @@ demo: setup
 	@echo 'Remove it all:    .venv/bin/lab down'
 
 chaos: setup
-	$(BIN)/pytest tests/chaos
+	trap '$(BIN)/lab down' EXIT; trap 'exit 130' INT TERM; $(BIN)/pytest tests/chaos && LONG=1 $(BIN)/molecule test --all
 
 bench: setup
 	$(BIN)/python -m benchmarks.bench

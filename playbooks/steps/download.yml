@@ -14,6 +14,11 @@
 
         - name: Get the images
           ansible.builtin.import_role: {name: evenkeel.k8s.containerd, tasks_from: images}
+
+        - name: Get the image of etcd's step
+          evenkeel.k8s.images:
+            config: "{{ evenkeel_node.static_pods.config }}"
+          when: evenkeel_node.static_pods | length > 0 and evenkeel_node.image_archives | length == 0
       rescue:
         - name: Keep the failure for the summary
           evenkeel.k8s.failure: {halt: true}

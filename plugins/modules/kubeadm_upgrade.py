@@ -14,7 +14,7 @@ options:
     type: str
     choices: [upgrade, settle]
     default: upgrade
-  renew_with: {description: "A control plane's own configuration, to renew its certificates.", type: list, elements: dict}
+  renew_with: {description: The configuration for a control plane's renewals., type: list, elements: dict}
 """
 
 EXAMPLES = ""

@@ -1,5 +1,7 @@
 """The same cluster, with hosts down or wiped."""
 
+import pytest
+
 import lab
 from checks import cluster, hosts
 from lab import Host, Playbook, inventory
@@ -41,6 +43,7 @@ def test_a_rebooted_node_comes_back_by_itself():
     cluster.assert_pods_talk(["w1", "w2"])
 
 
+@pytest.mark.long
 def test_cluster_wakes_stopped_control_planes_together():
     for name in ("cp1", "cp2", "cp3"):
         Host(name).shell("systemctl stop kubelet; pkill -KILL -x etcd; pkill -KILL kube-apiserver")

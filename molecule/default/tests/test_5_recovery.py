@@ -36,6 +36,7 @@ def test_a_backup_is_private_and_leaves_nothing_behind(backup):
     assert not Host("cp2").shell("find /home/admin -type f -size +100k")
 
 
+@pytest.mark.long
 def test_a_restore_onto_the_living_cluster_reports_the_node_that_joined_since(backup):
     lab.add("w4")
     Playbook("scale").succeeds()
@@ -54,6 +55,7 @@ def test_a_restore_onto_the_living_cluster_reports_the_node_that_joined_since(ba
     cluster.assert_whole()
 
 
+@pytest.mark.long
 def test_with_the_quorum_lost_cluster_points_to_restore(backup):
     state.write("later")
     Host("cp3").wipe()
@@ -93,7 +95,7 @@ def test_reset_removes_only_what_is_ours_and_cluster_can_start_again():
 
     summary = Playbook("reset", reset_confirmation="yes").succeeds().summary
 
-    assert "Reset cp2, cp3, w1, w2, w4.\n  Left containerd on w1" in summary
+    assert f"Reset {', '.join(each.name for each in lab.nodes())}.\n  Left containerd on w1" in summary
     assert host.shell("cat /srv/data/file /etc/kubernetes/pki/oidc.crt") == "mine\nmine\n"
     assert "RUNNING" in host.shell("ctr -n mine tasks list")
     rules = host.shell("iptables-save")

@@ -5,6 +5,7 @@ import time
 
 import pytest
 
+import checks
 import lab
 from checks import cluster, hosts
 from lab import Host, Playbook, faults, gateway, inventory
@@ -91,9 +92,9 @@ def test_with_few_retries_a_hung_load_balancer_is_a_quick_failure_that_names_the
     assert any("apt.lab.test" in row.target for row in gateway.proxy_log())
 
 
-def misbehave(run):
+def misbehave(run, hung_seconds):
     """Ends while the load balancer still flaps, with enough time up for a wait to pass and kubeadm to be cut off."""
-    time.sleep(90)
+    time.sleep(hung_seconds)
     faults.refuse_load_balancer()
     time.sleep(5)
     assert run.is_running
@@ -102,11 +103,11 @@ def misbehave(run):
 
 def test_default_settings_outlast_a_load_balancer_that_hangs_refuses_and_flaps():
     run = Playbook("cluster", "-vvv", "--diff").until("Wait for the endpoint")
-    misbehave(run)
+    misbehave(run, 90)
     run.until("PLAY [Install the pod network]")
     run.until("Make a token")
     faults.hang_load_balancer()
-    misbehave(run)
+    misbehave(run, 90 if checks.IS_LONG else 15)
     time.sleep(10)
     faults.heal_load_balancer()
     run.succeeds()

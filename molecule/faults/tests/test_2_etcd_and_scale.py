@@ -5,6 +5,7 @@ import time
 
 import pytest
 
+import checks
 import lab
 from checks import cluster, hosts
 from lab import Host, Playbook, faults, gateway, inventory
@@ -36,7 +37,8 @@ def test_an_etcd_that_stalls_for_good_is_named_and_its_logs_are_saved():
 def test_default_settings_outlast_an_etcd_that_stalls_for_a_while():
     run = Playbook("cluster").until("Finish the first control plane")
     faults.freeze("cp1", "etcd")
-    time.sleep(90)
+    # kubeadm gives up after 60.
+    time.sleep(90 if checks.IS_LONG else 65)
     faults.thaw("cp1", "etcd")
     assert "still waiting for kubeadm init's API phases" in run.succeeds().output
     cluster.assert_whole()

@@ -1,5 +1,7 @@
 """A cluster that is born through a power cut, upgraded, and grown through another. `make chaos` draws many more."""
 
+import pytest
+
 import lab
 from checks import cluster, hosts, upgrades
 from checks.kills import Moment, kill_and_run_again
@@ -13,6 +15,7 @@ def test_a_power_cut_in_the_middle_of_init(new_lab):
     kill_and_run_again("cluster", Moment("Start the first control plane", 4, power_cut="cp1"))
 
 
+@pytest.mark.long
 def test_an_upgrade_stops_at_a_disruption_budget_and_names_it(tmp_path):
     cluster.run_guarded_service("precious", 1, 1)
     lab.aim_at(NEW)
@@ -37,6 +40,7 @@ def test_an_upgrade_stops_at_a_disruption_budget_and_names_it(tmp_path):
     assert kept.read_bytes() == (inventory.PATH / ".artifacts/backups" / kept.name).read_bytes()
 
 
+@pytest.mark.long
 def test_the_next_run_does_what_remains_and_leaves_someone_elses_cordon():
     lab.kubectl("delete", "poddisruptionbudget", "precious")
     lab.kubectl("cordon", "w1")

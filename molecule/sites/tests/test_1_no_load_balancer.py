@@ -106,6 +106,7 @@ def test_a_group_gets_its_own_runtime():
     Host("w1").exec("test", "-e", "/run/gpu-used")
 
 
+@pytest.mark.long
 def test_it_grows_to_three_control_planes_without_dropping_a_connection():
     for host in lab.add("cp2", "cp3"):
         enrol(host.name)
@@ -125,6 +126,7 @@ def test_it_grows_to_three_control_planes_without_dropping_a_connection():
         assert "node/w1" in lab.cluster.kubectl_with(KUBECONFIG, f"--context={name}", "get", "nodes", "--output=name")
 
 
+@pytest.mark.long
 def test_nodes_stay_ready_and_a_worker_joins_with_the_first_control_plane_unplugged():
     def heartbeat():
         return cluster.get("lease", "-n", "kube-node-lease", "w1")["spec"]["renewTime"]

@@ -7,6 +7,8 @@ from checks import cluster, hosts
 from lab import Playbook, faults, inventory
 from lab.playbook import OnlinePlaybook
 
+pytestmark = pytest.mark.long
+
 
 @pytest.fixture(scope="module")
 def bundle(new_lab, tmp_path_factory):

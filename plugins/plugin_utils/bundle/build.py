@@ -11,6 +11,7 @@ from ...module_utils._polling import Poller
 from ...module_utils._releases import checksum_of
 from ..inventory.settings import Cluster, Node
 from ..networks import manifest
+from ..operations.upgrade_rules import etcd_step_from_the_previous_minor
 from ..run import manifests, releases
 from ..run.drift import network_version
 from ..run.kubeadm import cluster_configuration
@@ -101,6 +102,8 @@ class Builder:
         control_plane = {
             image for image in listed if image.rpartition("/")[2].partition(":")[0] in _CONTROL_PLANE_IMAGES
         }
+        if step := etcd_step_from_the_previous_minor(self._cluster):
+            control_plane.add(f"{self._cluster['kube_image_repo']}/etcd:{step}")
         network = manifest.images(network_objects(self._cluster, maker_manifest))
         groups = {
             "control-plane": control_plane,

@@ -30,6 +30,12 @@ def etcd_step(cluster: Cluster, running: str) -> str:
     return fit if _minors_between(running, _etcd_goal(cluster)) > 0 and numbers(running)[:3] < numbers(fit)[:3] else ""
 
 
+def etcd_step_from_the_previous_minor(cluster: Cluster) -> str:
+    """What a bundle must hold, although it cannot know the cluster."""
+    previous = RELEASES.get(f"1.{numbers(cluster['kube_version'])[1] - 1}")
+    return etcd_step(cluster, previous.etcd_minor) if previous else ""
+
+
 def _version_objections(cluster: Cluster, live: Json, control_planes: list[Host]) -> Iterator[str]:
     goal = cluster["kube_version"]
     apiservers = {drift.stored_version(live), *(host.apiserver_version for host in control_planes)}

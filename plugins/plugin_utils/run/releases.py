@@ -45,7 +45,8 @@ SOURCES = {
 def versions(cluster: Cluster, node: Node, running: Mapping[str, str]) -> dict[str, str]:
     """`running` is what a member has installed. It keeps that unless the inventory names a runtime's version."""
     asked: Mapping[str, Any] = node
-    kubernetes = {name: running.get(name, cluster["kube_version"]) for name in KUBERNETES_PROGRAMS}
+    # All follow the kubelet, which an upgrade replaces last.
+    kubernetes = dict.fromkeys(KUBERNETES_PROGRAMS, running.get("kubelet", cluster["kube_version"]))
     runtime = {
         name: asked[f"{name}_version"] or running.get(name, DEFAULT_VERSIONS[name])
         for name in SOURCES

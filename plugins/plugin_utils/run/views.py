@@ -83,13 +83,13 @@ def static_pod_config(cluster: Cluster, host: Host, etcd_tag: str = "") -> list[
     return kubeadm.init_documents(running, host.node, _addresses(cluster, host))
 
 
-def _static_pods(cluster: Cluster, host: Host, *, member: bool) -> Json:
+def _static_pods(cluster: Cluster, host: Host, kubeadm_version: str, *, member: bool) -> Json:
     if not (member and host.node["control_plane"]):
         return {}
     return {
         "config": static_pod_config(cluster, host),
-        # In the middle of an upgrade, kubeadm is newer than the manifests and would write others.
-        "components": list(STATIC_PODS) if host.apiserver_version == host.seen["versions"].get("kubeadm") else [],
+        # In the middle of an upgrade, this kubeadm did not write the manifests, and would write others.
+        "components": list(STATIC_PODS) if host.apiserver_version == kubeadm_version else [],
         "renew": certificates.are_due(host),
         "reissue": certificates.lacks_or_exceeds_names(cluster, host),
     }
@@ -111,7 +111,7 @@ def node_view(
         "control_plane": node["control_plane"],
         "member": member,
         "peer": _peer(plan, host),
-        "static_pods": _static_pods(cluster, host, member=member),
+        "static_pods": _static_pods(cluster, host, versions["kubeadm"], member=member),
         "pulls_images": node["control_plane"] and not member,
         "registered": node["name"] in plan.found.live["nodes"],
         "machine": host.machine,

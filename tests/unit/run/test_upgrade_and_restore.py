@@ -3,6 +3,7 @@ from ansible_collections.evenkeel.k8s.plugins.module_utils._archive import BACKU
 from ansible_collections.evenkeel.k8s.plugins.plugin_utils.operations.backup import back_up
 from ansible_collections.evenkeel.k8s.plugins.plugin_utils.operations.restore import restore
 from ansible_collections.evenkeel.k8s.plugins.plugin_utils.operations.upgrade import batch_size, upgrade
+from ansible_collections.evenkeel.k8s.plugins.plugin_utils.operations.upgrade_rules import etcd_step_from_the_previous_minor
 from ansible_collections.evenkeel.k8s.plugins.plugin_utils.run.survey import RefusedError
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -140,3 +141,15 @@ def test_an_unfinished_restore_stops_other_playbooks(site):
     site.claim("cp2", restoring=True)
     assert "Run the `restore` playbook again" in site.refusal()
     assert site.work(restore, "restore").stages["restore"] == CONTROL_PLANES
+
+
+@pytest.mark.parametrize(("version", "step"), [("1.33.4", ""), ("1.34.3", "3.5.32-0"), ("1.35.0", "")])
+def test_a_bundle_holds_the_step(version, step):
+    assert etcd_step_from_the_previous_minor(Site(kube_version=version).inventory()["cluster"]) == step
+
+
+def test_cluster_undoes_an_upgrade_that_only_downloaded():
+    site = Site(kube_version="1.33.4").build()
+    site.seen["cp1"]["versions"]["kubeadm"] = "1.34.3"
+    view = site.views()["cp1"]
+    assert (view["versions"]["kubeadm"], len(view["static_pods"]["components"])) == ("1.33.4", 4)
