@@ -59,7 +59,7 @@ def with_old_workers() -> tuple[float, float]:
 
 
 def rows(wanted: set[str]) -> Iterator[Row]:
-    workers = {"scale": FIVE[:1]} if wanted & {"scale", "remove_node"} else {}
+    workers: dict[str, tuple[str, ...]] = {"scale": FIVE[:1]} if wanted & {"scale", "remove_node"} else {}
     workers |= {"scale_5": FIVE} if "scale_5" in wanted else {}
     install_floor, floors = 0.0, {}
     if "cluster" in wanted or workers:

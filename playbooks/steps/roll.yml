@@ -1,11 +1,11 @@
 ---
 # The one way in which nodes are taken out of service. `_evenkeel_roll` names the stage and the file of tasks.
-- name: "One turn at a time: {{ _evenkeel_roll.stage | replace('_', ' ') }}"
-  hosts: "{{ query('evenkeel.k8s.hosts', _evenkeel_roll.stage) }}"
+- name: Give the nodes their turns
+  hosts: "{{ query('evenkeel.k8s.hosts', _evenkeel_roll.stage | default('')) }}"
   gather_facts: false
   become: true
   vars_files: [vars/run.yml]
-  serial: "{{ evenkeel_cluster.batch_size | default(1) if _evenkeel_roll.stage == 'workers' else 1 }}"
+  serial: "{{ evenkeel_cluster.batch_size | default(1) if _evenkeel_roll.stage | default('') == 'workers' else 1 }}"
   # A user's hook may lose a host in a way that no `rescue` sees.
   max_fail_percentage: 0
   vars:

@@ -53,7 +53,7 @@ def cluster(monkeypatch):
 
 
 def test_a_crash_costs_one_pod_and_undoing_the_setting_costs_none(cluster, call):
-    with pytest.raises(ClusterError, match="kube-proxy on a exited with 1.\nIts previous settings are back"):
+    with pytest.raises(ClusterError, match=r"kube-proxy on a exited with 1\.\nIts previous settings are back"):
         call(kube_proxy, config="bad", nodes=["a", "b", "c"])
     call(kube_proxy, config="old", nodes=["a", "b", "c"])
     assert (cluster.starts, cluster.data) == ([("a", "bad"), ("a", "old")], {"config.conf": "old"})

@@ -3,7 +3,9 @@ from ansible_collections.evenkeel.k8s.plugins.module_utils._archive import BACKU
 from ansible_collections.evenkeel.k8s.plugins.plugin_utils.operations.backup import back_up
 from ansible_collections.evenkeel.k8s.plugins.plugin_utils.operations.restore import restore
 from ansible_collections.evenkeel.k8s.plugins.plugin_utils.operations.upgrade import batch_size, upgrade
-from ansible_collections.evenkeel.k8s.plugins.plugin_utils.operations.upgrade_rules import etcd_step_from_the_previous_minor
+from ansible_collections.evenkeel.k8s.plugins.plugin_utils.operations.upgrade_rules import (
+    etcd_step_from_the_previous_minor,
+)
 from ansible_collections.evenkeel.k8s.plugins.plugin_utils.run.survey import RefusedError
 from hypothesis import given, settings
 from hypothesis import strategies as st
