@@ -1,5 +1,6 @@
 """Questions for hosts."""
 
+import json
 from urllib.parse import quote
 
 from cryptography import x509
@@ -80,3 +81,9 @@ def command_line(name, program):
 def served_certificate(name, port):
     pem = Host(name).shell(f"openssl s_client -connect {Host(name).address}:{port} < /dev/null || true")
     return x509.load_pem_x509_certificate(pem.encode())
+
+
+def age_certificates(name, which, left):
+    config = {"apiVersion": "kubeadm.k8s.io/v1beta4", "kind": "ClusterConfiguration", "certificateValidityPeriod": left}
+    config["kubernetesVersion"] = Host(name).shell("kubeadm version --output=short").strip()
+    Host(name).exec("kubeadm", "certs", "renew", which, "--config=/dev/stdin", stdin=json.dumps(config))

@@ -17,6 +17,19 @@
       # It has been put back then, and this run tries it again.
       failed_when: false
 
+    # Expired members cannot talk to each other, so these cannot go one at a time.
+    - name: Renew certificates that have expired
+      evenkeel.k8s.control_plane:
+        config:
+          - apiVersion: kubeadm.k8s.io/v1beta4
+            kind: ClusterConfiguration
+            kubernetesVersion: v{{ _evenkeel_seen.value.versions.kubeadm }}
+        renew: true
+        may_restart: true
+      when: _evenkeel_seen.value.expired
+      # The next task reports a control plane that is still not healthy.
+      failed_when: false
+
     - name: Wait for the control plane
       evenkeel.k8s.observe:
         patience: "{{ 0 if ansible_check_mode else [hostvars.localhost._evenkeel_inventory.cluster.apiserver_wait_timeout, 120] | min }}"

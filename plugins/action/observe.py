@@ -6,7 +6,9 @@ from ansible.constants import config
 from ansible.plugins.action import VariableLayer
 
 from ..plugin_utils.node_action import NodeAction, display
+from ..plugin_utils.run.hosts import Host
 from ..plugin_utils.run.state import NEED_ONE_CONTROL_PLANE, Json
+lazy from ..plugin_utils.run import certificates
 
 _PROBES = {"status": ["endpoint", "nodes"], "reset": ["idle", "endpoint"], "backup": []}
 
@@ -30,6 +32,8 @@ class ActionModule(NodeAction):
         else:
             seen = result["seen"]
             seen["clock"] = [seen["time"] - time.time(), seen["time"] - before]
+        if "trouble" in seen:
+            seen["expired"] = certificates.are_due(Host(label, node, seen), within_days=0)
         # Seen before in this run means that it has just been woken.
         self.record([["start", unit] for unit in self.state.seen([label]).get(label, {}).get("stopped", ())])
         self.register_host_variables(self.state.stamped("_evenkeel_seen", seen), VariableLayer.EPHEMERAL_FACT)

@@ -10,7 +10,7 @@ from ansible.utils.display import Display
 from .run.state import Journal, Json, Run, bundle_directory
 
 display = Display()
-_ONLY_IF_IT_WORKED = ("restart", "start", "install", "apply", "renew", "reissue", "reset", "forget")
+_ONLY_IF_IT_WORKED = ("restart", "start", "install", "apply", "renew", "reissue", "reset", "forget", "in_service")
 
 
 class NodeAction(ActionBase):

@@ -37,14 +37,8 @@ def test_a_new_name_is_served_with_no_restart():
         assert NEW_NAME in str(hosts.served_certificate(name, 6443).extensions)
 
 
-def age_certificates(name):
-    config = {"apiVersion": "kubeadm.k8s.io/v1beta4", "kind": "ClusterConfiguration"}
-    config |= {"kubernetesVersion": lab.DEFAULT_KUBE_VERSION, "certificateValidityPeriod": "120h"}
-    Host(name).exec("kubeadm", "certs", "renew", "admin.conf", "--config=/dev/stdin", stdin=json.dumps(config))
-
-
 def test_status_sees_an_expiring_kubeconfig_and_cluster_renews_it(tmp_path):
-    age_certificates("cp2")
+    hosts.age_certificates("cp2", "admin.conf", "120h")
     before = hosts.control_plane(CONTROL_PLANES), hosts.files("cp2")
 
     output = Playbook("status", report_file=tmp_path / "status.json").fails().output

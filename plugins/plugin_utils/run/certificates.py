@@ -25,9 +25,9 @@ def days_left(host: Host) -> dict[str, int]:
     return {name: (_load(pem).not_valid_after_utc - now).days for name, pem in host.seen["certificates"].items()}
 
 
-def are_due(host: Host) -> bool:
+def are_due(host: Host, within_days: int = RENEW_WITHIN_DAYS) -> bool:
     renewable = (days for name, days in days_left(host).items() if name not in (*AUTHORITIES, "kubelet"))
-    return any(days < RENEW_WITHIN_DAYS for days in renewable)
+    return any(days < within_days for days in renewable)
 
 
 def beyond_renewal(host: Host) -> list[str]:

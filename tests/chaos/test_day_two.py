@@ -1,4 +1,4 @@
-"""The upgrade at full size, and runs of the day-two playbooks that are killed."""
+"""The upgrade at full size, day-two runs that are killed, and other long variations."""
 
 import time
 
@@ -47,14 +47,15 @@ def test_a_killed_restore_is_finished_by_the_next(tmp_path):
 
 
 def test_a_killed_upgrade_is_finished_by_the_next(new_lab):
-    new_lab(1, 1, kube_version=upgrades.OLD)
+    new_lab(1, 2, kube_version=upgrades.OLD)
     Playbook("cluster").succeeds()
     lab.aim_at(upgrades.NEW)
 
     kill(Playbook("upgrade_cluster"), "Run kubeadm upgrade", 20)
     kill(Playbook("upgrade_cluster"), "Run the kubelet", 1)
-    Playbook("upgrade_cluster").succeeds()
+    output = Playbook("upgrade_cluster", upgrade_batch_size="100%").succeeds().output
 
+    assert output.count("Put the node back in service") == 2
     upgrades.assert_upgraded()
     assert not cluster.cordoned()
 
@@ -72,3 +73,32 @@ def test_a_run_killed_with_a_bad_flag_on_the_only_apiserver_is_undone_by_the_nex
     Playbook("cluster").succeeds()
 
     cluster.assert_whole()
+
+
+def test_a_cluster_whose_certificates_have_expired_is_brought_back():
+    hosts.age_certificates("cp1", "all", "1s")
+    time.sleep(2)
+    assert "No control plane is healthy" in Playbook("status").fails().output
+
+    assert "Renewed the certificates on cp1." in Playbook("cluster").succeeds().summary
+
+    cluster.assert_whole()
+
+
+def test_check_mode_changes_nothing(tmp_path):
+    Playbook("backup", backup_file=tmp_path / "real.tar").succeeds()
+    before = [hosts.files(host.name) for host in lab.nodes()], hosts.control_plane(["cp1"]), set(cluster.nodes())
+    for playbook, arguments, prediction in (
+        ("remove_node", {"node": "w1"}, "Would drain and remove w1."),
+        ("reset", {}, "Would reset cp1, w1, w2."),
+        ("renew_certs", {}, "Would renew the certificates on cp1."),
+        ("backup", {"backup_file": tmp_path / "other.tar"}, "Would write the backup"),
+        ("restore", {"backup_file": tmp_path / "real.tar"}, "Would restore the state of"),
+    ):
+        assert prediction in Playbook(playbook, "--check", **arguments).succeeds().summary
+    assert (
+        [hosts.files(host.name) for host in lab.nodes()],
+        hosts.control_plane(["cp1"]),
+        set(cluster.nodes()),
+    ) == before
+    assert [path.name for path in tmp_path.iterdir()] == ["real.tar"]
