@@ -1,4 +1,4 @@
-#!/bin/bash
+#!/usr/bin/env bash
 # The floor: the collection's work in plain shell, against the running lab.
 #
 #   floor.sh cluster          turn the inventory's blank hosts into a proven cluster

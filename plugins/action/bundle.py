@@ -17,7 +17,7 @@ class ActionModule(ActionBase):
     _requires_connection = False
 
     def run(self, tmp: str | None = None, task_vars: dict[str, Any] | None = None) -> Json:
-        assert task_vars is not None
+        task_vars = task_vars or {}
         inventory = Run(task_vars["hostvars"]).inventory
         if not (path := inventory["cluster"]["bundle_file"]):
             raise AnsibleActionFail("Say where to write the bundle: -e bundle_file=PATH")

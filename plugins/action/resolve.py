@@ -2,7 +2,7 @@
 
 import sys
 from importlib.util import find_spec
-from typing import Any
+from typing import Any, cast
 
 from ansible import constants
 from ansible._internal._task import AddGroup, TaskContext
@@ -37,7 +37,7 @@ class ActionModule(ActionBase):
     _requires_connection = False
 
     def run(self, tmp: str | None = None, task_vars: dict[str, Any] | None = None) -> dict[str, Any]:
-        assert task_vars is not None
+        task_vars = task_vars or {}
         if not find_spec("netaddr"):
             raise AnsibleActionFail(
                 f"evenkeel.k8s needs netaddr on the controller: {sys.executable} -m pip install netaddr"
@@ -76,8 +76,7 @@ class ActionModule(ActionBase):
             return {"changed": False, "report": {"evenkeel_validate_report": described}}
 
         # Only when plays follow: ansible-core can deadlock if it exits while still serving such a call.
-        context = TaskContext.current()
-        assert context
+        context = cast(TaskContext, TaskContext.current())
         for link in links:
             context.inventory_rpc_client.add_group(*link)
 

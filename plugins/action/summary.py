@@ -16,7 +16,7 @@ class ActionModule(ActionBase):
     _requires_connection = False
 
     def run(self, tmp: str | None = None, task_vars: dict[str, Any] | None = None) -> Json:
-        assert task_vars is not None
+        task_vars = task_vars or {}
         run = Run(task_vars["hostvars"])
         journals = run.journals()
         if run.mode == "status":

@@ -17,7 +17,7 @@ class NodeAction(ActionBase):
     """Runs a module in slices, since a module cannot print what it waits for, and keeps its journal."""
 
     def run(self, tmp: str | None = None, task_vars: dict[str, Any] | None = None) -> Json:
-        assert task_vars is not None
+        task_vars = task_vars or {}
         self.variables = task_vars
         self.host: str = task_vars["inventory_hostname"]
         self.state = Run(task_vars["hostvars"])

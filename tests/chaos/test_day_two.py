@@ -1,10 +1,12 @@
 """The upgrade at full size, day-two runs that are killed, and other long variations."""
 
 import time
+from functools import partial
 
 import lab
 from checks import clients, cluster, hosts, state, upgrades
-from lab import Host, Playbook, inventory
+from lab import Host, Playbook, faults, inventory
+from lab.playbook import OnlinePlaybook
 
 
 def kill(run, task, seconds):
@@ -46,14 +48,17 @@ def test_a_killed_restore_is_finished_by_the_next(tmp_path):
     cluster.assert_whole()
 
 
-def test_a_killed_upgrade_is_finished_by_the_next(new_lab):
+def test_a_killed_upgrade_from_a_bundle_is_finished_by_the_next(new_lab, tmp_path):
     new_lab(1, 2, kube_version=upgrades.OLD)
     Playbook("cluster").succeeds()
     lab.aim_at(upgrades.NEW)
+    OnlinePlaybook("bundle", bundle_file=tmp_path / "site.tar").succeeds()
+    faults.proxy_off()
+    upgrade = partial(Playbook, "upgrade_cluster", bundle_file=tmp_path / "site.tar", upgrade_batch_size="100%")
 
-    kill(Playbook("upgrade_cluster"), "Run kubeadm upgrade", 20)
-    kill(Playbook("upgrade_cluster"), "Run the kubelet", 1)
-    output = Playbook("upgrade_cluster", upgrade_batch_size="100%").succeeds().output
+    kill(upgrade(), "Run kubeadm upgrade", 20)
+    kill(upgrade(), "Run the kubelet", 1)
+    output = upgrade().succeeds().output
 
     assert output.count("Put the node back in service") == 2
     upgrades.assert_upgraded()

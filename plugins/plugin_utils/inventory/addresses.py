@@ -124,9 +124,8 @@ def _authority(value: str) -> str:
 
 def proxy_url(value: object) -> str:
     parts = re.fullmatch(r"(?:([a-zA-Z0-9]+)://)?(.*?)(/?)", text(value))
-    assert parts
-    scheme = (parts[1] or "http").lower()
-    if scheme not in ("http", "https") or re.match(r"(?i)https?:?/|:?//", parts[2]):
+    scheme = ((parts and parts[1]) or "http").lower()
+    if not parts or scheme not in ("http", "https") or re.match(r"(?i)https?:?/|:?//", parts[2]):
         raise Invalid("Start it with http:// or https://.")
     return f"{scheme}://{_authority(parts[2])}{parts[3]}"
 
