@@ -20,7 +20,7 @@
         - name: Restart kube-proxy with its new settings, one node at a time
           evenkeel.k8s.kube_proxy:
             config: "{{ evenkeel_cluster.kube_proxy }}"
-            nodes: "{{ evenkeel_cluster.names_in_limit }}"
+            nodes: "{{ evenkeel_cluster.kube_proxy_nodes }}"
           delegate_to: "{{ evenkeel_cluster.api_host }}"
           when: evenkeel_cluster.kube_proxy | length > 0
       rescue:

@@ -39,9 +39,9 @@ def _configure(request: Request, plan: Plan, work: Work) -> None:
     work.cluster |= changes
     if any(changes.values()):
         work.stages["configure"] = views.agent(plan)
-        work.cluster["names_in_limit"] = [
-            request.inventory["nodes"][label]["name"] for label in request.inventory["limit"]
-        ]
+        # A node that is still to be repaired could not start a new pod. A later run gets to it.
+        well = [label for label in plan.members if label not in plan.problems]
+        work.cluster["kube_proxy_nodes"] = [plan.hosts[label].node["name"] for label in well]
 
 
 def build(request: Request) -> Work:

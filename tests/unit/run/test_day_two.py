@@ -53,6 +53,7 @@ def test_kube_proxy_keeps_the_fields_that_are_not_ours(site):
     assert not site.work(build, "cluster").cluster["kube_proxy"]
     site.variables["kube_proxy_mode"] = "nftables"
     assert yaml.safe_load(site.work(build, "cluster").cluster["kube_proxy"]) == stored | {"mode": "nftables"}
+    assert site.wipe("cp2").unplug("w1").work(build, "cluster").cluster["kube_proxy_nodes"] == ["cp1", "cp3", "w2"]
 
 
 @pytest.mark.parametrize(
