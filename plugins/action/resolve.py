@@ -81,9 +81,11 @@ class ActionModule(ActionBase):
             context.inventory_rpc_client.add_group(*link)
 
         in_play = set(task_vars["ansible_play_hosts_all"])
+        limit = [host for host in resolved.nodes if host in in_play]
         description = {
-            "anchor": transform_to_native_types(task_vars["inventory_hostname"]),
-            "limit": [host for host in resolved.nodes if host in in_play],
+            # It carries the tasks that belong to no host, and Ansible loads its connection plugin for them.
+            "anchor": limit[0] if limit else transform_to_native_types(task_vars["inventory_hostname"]),
+            "limit": limit,
             "cluster": resolved.cluster,
             "nodes": resolved.nodes,
             "overlaps": resolved.overlaps,
