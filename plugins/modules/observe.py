@@ -56,6 +56,7 @@ from ..module_utils._polling import Patience
 from ..module_utils._ports import obstacles
 from ..module_utils._task import Json, Task, run_module
 
+ELECTION_SECONDS = 25
 ANSWERS = (HTTPStatus.OK, HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN)
 
 
@@ -106,9 +107,12 @@ def trouble_with(url: str) -> str:
 
 
 def observe_control_plane(task: Task) -> Json:
-    probe = task.params["probe"]
+    probe, patience = task.params["probe"], task.params["patience"]
+    # For a moment after etcd's leader dies, every other control plane looks broken too.
+    if {"etcd", "kube-apiserver"} <= _static_pods.processes().keys() and not _etcd_data.lacks_its_mark():
+        patience = max(patience, ELECTION_SECONDS)
     try:
-        cluster = task.wait("the local apiserver", lambda: describe_cluster(probe), Patience(task.params["patience"]))
+        cluster = task.wait("the local apiserver", lambda: describe_cluster(probe), Patience(patience))
     except ClusterError as error:
         if _etcd_data.lacks_its_mark():
             return {"etcd_data": False}
