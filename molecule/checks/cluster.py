@@ -114,6 +114,16 @@ def dns_is_settled():
     return all(map(is_ready, pods("-n", "kube-system", "-l", "k8s-app=kube-dns")))
 
 
+def keep_dns_alive_without(*names):
+    """The scheduler may have put every replica on these nodes, and replaces those of dead ones only after minutes."""
+    if dns_nodes() <= set(names):
+        lab.kubectl("cordon", *names)
+        on_node = f"--field-selector=spec.nodeName={min(dns_nodes())}"
+        lab.kubectl("delete", "pods", "-n", "kube-system", "-l", "k8s-app=kube-dns", on_node)
+        wait_for(lambda: dns_nodes() - set(names), "CoreDNS to run on another node")
+        lab.kubectl("uncordon", *names)
+
+
 def remove_worker(name):
     """Leaves a blank host that is still in the inventory."""
     Host(name).wipe()

@@ -67,7 +67,8 @@ def expect_proof(answered: set[str], service: str, replicas: list[str]) -> None:
     for family in ([each for each in replicas if ":" not in each], [each for each in replicas if ":" in each]):
         if family and answered.isdisjoint(family):
             raise NotYetError(
-                f"no answer from the CoreDNS pods at {', '.join(family)}: the routes between pods do not work"
+                f"no answer from the CoreDNS pods at {', '.join(family)}: "
+                "the routes between pods do not work, or the nodes of those pods are down"
             )
     if service not in answered:
         raise NotYetError(

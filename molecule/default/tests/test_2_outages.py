@@ -8,6 +8,7 @@ from lab import Host, Playbook, inventory
 
 
 def test_scale_works_with_the_first_control_plane_and_a_worker_down():
+    cluster.keep_dns_alive_without("cp1", "w1")
     Host("cp1").stop()
     Host("w1").stop()
     lab.add("w3", debian_12=True)
