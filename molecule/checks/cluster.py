@@ -46,10 +46,17 @@ def wait_for(condition, what, timeout=180):
 
 
 def etcd_members():
-    name = next(pod["metadata"]["name"] for pod in pods("-n", "kube-system", "-l", "component=etcd") if is_ready(pod))
+    """Waits, since the API learns of a static pod's state some seconds after the pod serves."""
     pki = "/etc/kubernetes/pki/etcd"
     etcdctl = ("etcdctl", f"--cacert={pki}/ca.crt", f"--cert={pki}/peer.crt", f"--key={pki}/peer.key")
-    listed = json.loads(lab.kubectl("-n", "kube-system", "exec", name, "--", *etcdctl, "member", "list", "-w", "json"))
+
+    def ask():
+        for pod in filter(is_ready, pods("-n", "kube-system", "-l", "component=etcd")):
+            name = pod["metadata"]["name"]
+            return lab.kubectl("-n", "kube-system", "exec", name, "--", *etcdctl, "member", "list", "-w", "json")
+        return None
+
+    listed = json.loads(wait_for(ask, "etcd's members"))
     return sorted((each.get("name", ""), each.get("isLearner", False)) for each in listed["members"])
 
 
@@ -65,7 +72,7 @@ def assert_whole():
     wait_for(lambda: all(map(is_ready, nodes().values())), "all nodes to be Ready")
     assert not [host.name for host in hosts if STARTUP_TAINT in taints(host.name)]
     assert len({host.path("/etc/kubernetes/pki/ca.crt").read_text() for host in hosts}) == 1
-    assert wait_for(etcd_members, "etcd's members") == [(host.name, False) for host in hosts if host.is_control_plane]
+    assert etcd_members() == [(host.name, False) for host in hosts if host.is_control_plane]
     assert not pods("-n", "kube-system", "-l", "app.kubernetes.io/name=evenkeel-probe")
 
 

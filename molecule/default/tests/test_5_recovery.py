@@ -25,7 +25,7 @@ def restore(backup):
     path, objects = backup
     summary = Playbook("restore", backup_file=path, restore_confirmation="yes").succeeds().summary
     assert state.read() == objects
-    assert cluster.wait_for(cluster.etcd_members, "etcd's members") == [(name, False) for name in CONTROL_PLANES]
+    assert cluster.etcd_members() == [(name, False) for name in CONTROL_PLANES]
     return summary
 
 
