@@ -47,6 +47,9 @@ def diagnose(evidence: Evidence) -> tuple[str, str]:
             f"{contrast} endpoint is not: {evidence.endpoint}",
             "Check that the load balancer forwards to the control planes and that this host can reach it",
         )
+    refusal = _last_match("Unable to register node", kubelet_log)
+    if refusal and "no Node of that name" in evidence.error:
+        return f"The apiserver refuses the Node: {refusal}", "Check the cluster's admission policies and webhooks"
     if re.search(r"(?i)\bDNS\b|probe pod", evidence.error):
         reason = _last_match(r"(?i)cni plugin|failed to setup network|NetworkPluginNotReady", kubelet_log[-4000:])
         return (

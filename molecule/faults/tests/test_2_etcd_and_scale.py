@@ -108,7 +108,9 @@ def test_a_node_that_registers_late_is_waited_for_by_its_own_name():
         | {"kind": "ValidatingAdmissionPolicyBinding", "spec": {"policyName": "late", "validationActions": ["Deny"]}},
     )
 
-    run = Playbook("scale").until("still waiting for the Node late-node to be registered after 30 s")
+    run = Playbook("scale").until("still waiting for the Node late-node to be registered")
+    time.sleep(15)
+    assert "Unable to register node" in Host("w3").shell("journalctl --unit=kubelet")
     lab.kubectl("delete", "validatingadmissionpolicybinding", "late")
 
     assert "Joined: w2, w3." in run.succeeds().summary

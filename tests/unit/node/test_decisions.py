@@ -98,6 +98,8 @@ def test_the_proof_needs_the_service_and_one_pod_of_each_family(silent, message)
         ({"endpoint": "tls", "control_plane": True}, "apiserver is ready, but the endpoint is not: tls", "balancer"),
         ({"endpoint": "tls"}, "The endpoint is not", "balancer"),
         ({"error": "cluster DNS", "logs": {"kubelet": "cni plugin not initialized"}}, "not initialized", "kube-proxy"),
+        ({"error": "no Node of that name", "logs": {"kubelet": "Unable to register node: no"}}, "node: no", "policies"),
+        ({"logs": {"kubelet": "Unable to register node: not yet"}}, "None was found", "kubeadm.log"),
         ({}, "None was found", "kubeadm.log"),
     ],
 )
