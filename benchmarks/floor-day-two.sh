@@ -78,7 +78,8 @@ upgrade_etcd() {
 upgrade_node() {
     local apiserver
     [[ $name != cp* ]] || upgrade_etcd
-    quietly kubeadm upgrade "$@" --etcd-upgrade=false
+    # Its health check fails until the controller manager leads again.
+    retry quietly kubeadm upgrade "$@" --etcd-upgrade=false
     apiserver=$(pidof kube-apiserver || true)
     install /var/tmp/floor/kubelet /usr/local/bin/
     write_services "$(kubeadm config images list --config $config | grep pause)"

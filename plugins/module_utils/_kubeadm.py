@@ -43,8 +43,9 @@ LOCAL_PHASES = ("preflight", "certs", "kubeconfig", "etcd", "control-plane", "ku
 API_PHASES = ("upload-config", "mark-control-plane", "bootstrap-token", "kubelet-finalize", "addon")
 UNUSED_PHASES = ("wait-control-plane", "upload-certs", "show-join-command")
 RESUMING = f"--ignore-preflight-errors={','.join(_OWN_LEFTOVERS)}"
+# CreateJob gives a pod 15 s, and the controller manager and scheduler need longer to lead again after etcd's restart.
 _BEYOND_RETRY = re.compile(
-    r"\[ERROR (?!ImagePull)|unknown flag|invalid phase name|Invalid value|already exists in the cluster"
+    r"\[ERROR (?!ImagePull|CreateJob)|unknown flag|invalid phase name|Invalid value|already exists in the cluster"
 )
 
 

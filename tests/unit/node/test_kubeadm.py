@@ -69,7 +69,10 @@ def test_kubeadm_sees_no_proxy_and_gets_the_token_in_a_file_that_then_goes(kubea
     assert not _kubeadm.CONFIG.exists()
 
 
-@pytest.mark.parametrize("error", ["error: etcdserver: request timed out", "[ERROR ImagePull]: failed to pull"])
+@pytest.mark.parametrize(
+    "error",
+    ["error: etcdserver: request timed out", "[ERROR ImagePull]: failed to pull", "[ERROR CreateJob]: not in 15s"],
+)
 def test_a_passing_failure_is_retried(kubeadm, error):
     calls = kubeadm(f"echo '{error}'; exit 1", "true")
     run()
