@@ -97,12 +97,14 @@ def _put_back(task: Task, trial: Json) -> None:
         _expect_up(list(trial["manifests"]), None)
         _expect_serving()
 
+    outcome = "and it runs again."
     try:
         task.wait("the control plane with its previous settings", attempt, _PATIENCE)
     except ClusterError as error:
-        raise ClusterError(f"{trial['failure']}\nIts previous settings are back, but: {error}") from error
+        outcome = f"but: {error}"
+    # Either way, or it would stand before the change that mends the cause, such as expired certificates.
     PENDING.unlink()
-    raise ClusterError(f"{trial['failure']}\nIts previous settings are back, and it runs again.")
+    raise ClusterError(f"{trial['failure']}\nIts previous settings are back, {outcome}")
 
 
 def conclude(task: Task) -> None:
