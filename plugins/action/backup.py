@@ -10,6 +10,7 @@ from ..module_utils._archive import BACKUP
 from ..module_utils._errors import ClusterError
 from ..plugin_utils.node_action import NodeAction
 from ..plugin_utils.run.state import Json
+from ..plugin_utils.transfer import uncompressed
 
 
 class ActionModule(NodeAction):
@@ -33,7 +34,8 @@ class ActionModule(NodeAction):
             if result.get("failed"):
                 return result
             arrived = Path(private, destination.name)
-            self._connection.fetch_file(result["file"], str(arrived))
+            with uncompressed(self._connection):
+                self._connection.fetch_file(result["file"], str(arrived))
             BACKUP.verify(arrived)
             with arrived.open("rb") as stream:
                 os.fchmod(stream.fileno(), 0o600)

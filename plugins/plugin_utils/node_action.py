@@ -8,6 +8,7 @@ from ansible.plugins.action import ActionBase
 from ansible.utils.display import Display
 
 from .run.state import Journal, Json, Run, bundle_directory
+from .transfer import uncompressed
 
 display = Display()
 _ONLY_IF_IT_WORKED = ("restart", "start", "install", "apply", "renew", "reissue", "reset", "forget", "in_service")
@@ -59,7 +60,9 @@ class NodeAction(ActionBase):
             bundle_directory().resolve()
         ):
             raise AnsibleActionFail(f"{self.host} asked for {file}, which this task does not send.")
-        return self._transfer_file(file, f"{self.transfer_directory()}/{Path(file).name}")
+        destination = f"{self.transfer_directory()}/{Path(file).name}"
+        with uncompressed(self._connection):
+            return self._transfer_file(file, destination)
 
     def transfer_directory(self) -> str:
         """On the host, for the login user alone. Ansible removes it after the task."""
