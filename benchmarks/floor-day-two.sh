@@ -83,6 +83,7 @@ upgrade_node() {
     apiserver=$(pidof kube-apiserver || true)
     install /var/tmp/floor/kubelet /usr/local/bin/
     write_services "$(kubeadm config images list --config $config | grep pause)"
+    systemctl daemon-reload
     systemctl restart containerd kubelet
     if [[ $apiserver ]]; then
         # The new kubelet replaces the static pods.

@@ -235,6 +235,7 @@ start_probe() {
     wait_for_node "$1"
     kubectl -n kube-system run "probe-$1" --image="$pause" -o jsonpath='{.metadata.uid} ' \
         --overrides="{\"spec\": {\"nodeName\": \"$1\", \"tolerations\": [{\"operator\": \"Exists\"}]}}"
+    ((node_count > 1)) || set -- none  # A lone node has only its own replicas.
     interval=1 retry dns_pod_outside "$1"  # Each kubectl costs the cluster CPU time.
 }
 

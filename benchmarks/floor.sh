@@ -24,6 +24,7 @@ node_script="
 kube_version=$(setting kube_version) containerd_version=$(setting containerd_version)
 runc_version=$(setting runc_version) cni_version=$(setting cni_version) etcd_tag=$(setting etcd_image_tag)
 proxy=$(setting https_proxy) endpoint=$(setting address):$(setting port)
+node_count=$({ members kube_control_plane; members kube_node; } | sort -u | wc -l)
 token=$token certificate_key=$(openssl rand -hex 32)
 pod_network=$(base64 -w0 "$lab/pod-network.yml")
 $(cat "$here"/floor-{node,day-two}.sh)"
