@@ -27,6 +27,9 @@ from ._task import Json, Task
 _STATIC_UID = re.compile(r"pod([0-9a-f]{32})\b")
 # For the kubelet to notice and to remove the sandbox. Too little only costs a back-off.
 _SANDBOX_SECONDS = 1.5
+# A kubelet that has not reached the API since its start ends no pod, and starts none that would replace one.
+# Any other has acted by now: it gives a pod 30 s to stop.
+KUBELET_SECONDS = 50
 PARKED_APISERVER = STATE / "kube-apiserver.yaml"
 _HEALTH_PORTS = {"kube-controller-manager": "10257", "kube-scheduler": "10259"}
 # Without it, a member that loses its data starts a second, empty cluster.
@@ -79,16 +82,18 @@ def stop(task: Task, components: Sequence[str], *, gently: bool) -> None:
     """Gently, the kubelet ends them. It would hold a changed pod back for ten seconds if the old one still ran."""
     for component in components:
         manifest(component).unlink(missing_ok=True)
+    what = f"{', '.join(components)} to stop"
 
     def attempt() -> None:
         running = {component: process for component, process in processes().items() if component in components}
-        for process in () if gently else running.values():
+        is_kubelets_turn = gently and task.poller.tally(what)["elapsed"] < KUBELET_SECONDS
+        for process in () if is_kubelets_turn else running.values():
             with contextlib.suppress(ProcessLookupError):
                 os.kill(process.pid, signal.SIGKILL)
         if running:
             raise NotYetError(f"{', '.join(running)} still runs")
 
-    task.wait(f"{', '.join(components)} to stop", attempt, Patience(90))
+    task.wait(what, attempt, Patience(90))
     if gently:
         time.sleep(_SANDBOX_SECONDS)
 

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from functools import partial
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from . import _etcd, _pki, _static_pods
+from . import _etcd, _pki, _static_pods, _systemd
 from ._api import Api
 from ._errors import ClusterError, NotYetError
 from ._files import File, read_json, recall, remember, write_json
@@ -68,6 +67,20 @@ def _expect_up(components: list[str], earlier_logs: list[str] | None) -> None:
         _static_pods.expect_healthy(name)
 
 
+def _wait_for(task: Task, what: str, components: list[str], earlier_logs: list[str] | None) -> None:
+    def attempt() -> None:
+        is_overdue = task.poller.tally(what)["elapsed"] > _static_pods.KUBELET_SECONDS
+        restarted = task.poller.progress.setdefault("kubelet restarted for", [])
+        if is_overdue and what not in restarted and not _static_pods.processes().keys() >= set(components):
+            # It then knows only the manifests that are there now.
+            restarted.append(what)
+            task.change("restart", "kubelet")
+            _systemd.systemctl("restart", "kubelet")
+        _expect_up(components, earlier_logs)
+
+    task.wait(what, attempt, _PATIENCE)
+
+
 def _expect_serving() -> None:
     api, context = Api(timeout=5), _etcd.Etcd().tls
     api.expect_ready()
@@ -85,21 +98,17 @@ def _try(task: Task, trial: Json) -> None:
     for layer in _layers(trial):
         for name in layer:
             _ensure(File(manifest(name), trial["manifests"][name], 0o600))
-        task.wait(f"{', '.join(layer)} with the new settings", partial(_expect_up, layer, trial["logs"]), _PATIENCE)
+        _wait_for(task, f"{', '.join(layer)} with the new settings", layer, trial["logs"])
     task.wait("the new certificates to be served", _expect_serving, _PATIENCE)
 
 
 def _put_back(task: Task, trial: Json) -> None:
     for file in recall(PENDING):
         _ensure(file)
-
-    def attempt() -> None:
-        _expect_up(list(trial["manifests"]), None)
-        _expect_serving()
-
     outcome = "and it runs again."
     try:
-        task.wait("the control plane with its previous settings", attempt, _PATIENCE)
+        _wait_for(task, "the control plane with its previous settings", list(trial["manifests"]), None)
+        task.wait("the previous certificates to be served", _expect_serving, _PATIENCE)
     except ClusterError as error:
         outcome = f"but: {error}"
     # Either way, or it would stand before the change that mends the cause, such as expired certificates.

@@ -92,6 +92,8 @@ def test_a_run_killed_with_a_bad_flag_on_the_only_apiserver_is_undone_by_the_nex
 def test_a_cluster_whose_certificates_have_expired_is_brought_back():
     hosts.age_certificates("cp1", "all", "1s")
     time.sleep(2)
+    # People try this first. The kubelet then ends no pod until it has reached the API.
+    Host("cp1").exec("systemctl", "restart", "kubelet")
     assert "No control plane is healthy" in Playbook("status").fails().output
 
     assert "Renewed the certificates on cp1." in Playbook("cluster").succeeds().summary
