@@ -1,8 +1,9 @@
 """The upgrade at full size, day-two runs that are killed, and other long variations."""
 
-import contextlib
 import time
 from functools import partial
+
+from ansible_collections.evenkeel.k8s.plugins.module_utils._files import read
 
 import lab
 from checks import clients, cluster, hosts, state, upgrades
@@ -70,14 +71,9 @@ def test_a_run_killed_with_a_bad_flag_on_the_only_apiserver_is_undone_by_the_nex
     inventory.set_group_vars(kube_kubeadm_apiserver_extra_args={"event-tll": "2h"})
     manifest = Host("cp1").path("/etc/kubernetes/manifests/kube-apiserver.yaml")
     run = Playbook("cluster")
-
-    def has_the_flag():
-        # The manifest is away while the old apiserver stops.
-        with contextlib.suppress(FileNotFoundError):
-            return "event-tll" in manifest.read_text()
-
     try:
-        lab.wait_until(has_the_flag, "the flag to be written", timeout=120)
+        # The manifest is away while the old apiserver stops, and then reads as empty.
+        lab.wait_until(lambda: "event-tll" in read(manifest), "the flag to be written", timeout=120)
     finally:
         run.kill()
     Host("cp1").stop()
