@@ -31,7 +31,8 @@ check: setup
 	$(BIN)/pytest tests/unit
 
 test: check
-	trap '$(BIN)/lab down' EXIT; trap 'exit 130' INT TERM; $(BIN)/molecule test --all
+	rm -f .lab/failure.txt
+	trap '$(BIN)/lab down' EXIT; trap 'exit 130' INT TERM; $(BIN)/molecule test --all || { cat .lab/failure.txt; exit 1; }
 
 demo: setup
 	$(BIN)/lab down
