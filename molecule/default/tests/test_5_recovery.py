@@ -83,7 +83,8 @@ def test_old_workers_reconnect_to_blank_control_planes(backup):
 def test_reset_removes_only_what_is_ours_and_cluster_can_start_again():
     host = Host("w1")
     host.shell("mkdir -p /srv/data /etc/kubernetes/pki; echo mine | tee /srv/data/file /etc/kubernetes/pki/oidc.crt")
-    volume = "/var/lib/kubelet/pods/a/volumes/my\\ disk"
+    # Of a real pod, since the kubelet sweeps all other directories every two seconds.
+    volume = f"/var/lib/kubelet/pods/{cluster.get('pod', 'web-w1')['metadata']['uid']}/volumes/my\\ disk"
     host.shell(f"mkdir -p {volume}; mount --bind /srv/data {volume}")
     host.shell("iptables -A INPUT -p tcp --dport 9 -j DROP; iptables -P FORWARD DROP")
     host.shell(
