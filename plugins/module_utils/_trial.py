@@ -123,7 +123,9 @@ def conclude(task: Task) -> None:
             _try(task, trial)
             PENDING.unlink()
         except ClusterError as error:
-            down = trial["manifests"].keys() - _static_pods.processes().keys()
+            running = _static_pods.processes()
+            # One that keeps exiting also runs for moments.
+            down = [name for name in trial["manifests"] if name not in running or _is_crashing(name, trial["logs"])]
             fail("\n".join([str(error), *(_static_pods.last_words(name) for name in down if manifest(name).exists())]))
     if trial := read_json(PENDING):
         _put_back(task, trial)
