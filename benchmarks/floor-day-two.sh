@@ -54,7 +54,7 @@ download_upgrade() {
     await "${jobs[@]}"
 }
 
-is_replaced() { [[ $(pidof kube-apiserver) != @("$1"|"") ]]; }
+have_ended() { ! ps --pid "$1" > /dev/null; }
 
 is_gone() { ! pidof "$1" > /dev/null; }
 
@@ -71,24 +71,26 @@ upgrade_etcd() {
     mv kube-apiserver.yaml manifests/
     quietly kubeadm certs renew all --config $config
     retry ready "$ip:6443"
+    systemctl restart kubelet  # It has been backing off from that apiserver.
     retry ready "$endpoint"
 }
 
 # upgrade_node KUBEADM_ARGUMENT...
 upgrade_node() {
-    local apiserver
+    local static_pods
     [[ $name != cp* ]] || upgrade_etcd
     # Its health check fails until the controller manager leads again.
     retry quietly kubeadm upgrade "$@" --etcd-upgrade=false
-    apiserver=$(pidof kube-apiserver || true)
+    static_pods=$(pidof etcd kube-{apiserver,controller-manager,scheduler} || true)
     install /var/tmp/floor/kubelet /usr/local/bin/
     write_services "$(kubeadm config images list --config $config | grep pause)"
     systemctl daemon-reload
     systemctl restart containerd kubelet
-    if [[ $apiserver ]]; then
+    if [[ $static_pods ]]; then
         # The new kubelet replaces the static pods.
-        retry is_replaced "$apiserver"
+        retry have_ended "$static_pods"
         retry ready "$ip:6443"
         retry curl -fsk -o /dev/null https://127.0.0.1:10257/healthz -o /dev/null https://127.0.0.1:10259/healthz
+        retry ready "$endpoint"
     fi
 }
