@@ -22,7 +22,7 @@ RETURN = ""
 
 import re
 
-from ..module_utils import _kubeadm, _record, _static_pods
+from ..module_utils import _kubeadm, _record, _static_pods, _systemd
 from ..module_utils._api import Api
 from ..module_utils._files import read, write
 from ..module_utils._paths import KUBELET_FLAGS
@@ -49,6 +49,8 @@ def upgrade(task: Task) -> None:
     if task.params["renew_with"] and not (task.resumed or task.check_mode):
         # kubeadm renews a component's certificates only when it replaces that component.
         _kubeadm.call(["certs", "renew", "all"], task.params["renew_with"])
+        # Since etcd's restart it backs off from the apiserver, which would make kubeadm wait a minute longer.
+        _systemd.systemctl("restart", "kubelet")
     _kubeadm.run(task, "kubeadm upgrade", lambda: arguments(version), config, patience)
     if not task.check_mode:
         # The kubelet has ignored this flag since 1.27, and refuses it from 1.35.
