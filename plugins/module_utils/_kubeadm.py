@@ -119,6 +119,10 @@ def expect_idle() -> None:
         _lock().close()
 
 
+def wait_for_earlier(task: Task, timeout: float) -> None:
+    task.wait("kubeadm, started by an earlier run, to end", expect_idle, Patience(timeout))
+
+
 def _launch(arguments: Sequence[str], config: Sequence[Json]) -> int:
     _paths.RUN.mkdir(mode=0o700, parents=True, exist_ok=True)
     with _lock() as lock:
@@ -150,12 +154,13 @@ def run(
 
     def attempt() -> None:
         if job["pid"] is None:
-            expect_idle()
+            job["seconds"] = task.poller.seconds_left
+            # A killed run's module lives on for a moment, and may start one after this run has observed the host.
+            wait_for_earlier(task, job["seconds"])
             wanted = arguments()
             if wanted is None or not task.change("kubeadm", what):
                 return
             job["pid"] = _launch(wanted, config)
-            job["seconds"] = task.poller.seconds_left
             task.poller.progress.pop(what, None)
         try:
             task.wait(what, expect_idle, Patience(job["seconds"], delay=0.05))

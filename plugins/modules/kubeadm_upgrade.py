@@ -38,6 +38,16 @@ def arguments(version: str) -> list[str]:
     return ["upgrade", "node"]
 
 
+def prepare_control_plane(task: Task) -> None:
+    if not task.params["renew_with"] or task.check_mode or "prepared" in task.poller.progress:
+        return
+    # kubeadm renews a component's certificates only when it replaces that component.
+    _kubeadm.call(["certs", "renew", "all"], task.params["renew_with"])
+    # Since etcd's restart it backs off from the apiserver, which would make kubeadm wait a minute longer.
+    _systemd.systemctl("restart", "kubelet")
+    task.poller.progress["prepared"] = True
+
+
 def upgrade(task: Task) -> None:
     config, timeout = task.params["config"], task.params["timeout"]
     if task.params["stage"] == "settle":
@@ -46,12 +56,12 @@ def upgrade(task: Task) -> None:
     version = _kubeadm.document(config, "UpgradeConfiguration")["apply"]["kubernetesVersion"]
     # Each attempt restarts the control plane, so a failure gets few more.
     patience = Patience(timeout, delay=5, retries=2)
-    if task.params["renew_with"] and not (task.resumed or task.check_mode):
-        # kubeadm renews a component's certificates only when it replaces that component.
-        _kubeadm.call(["certs", "renew", "all"], task.params["renew_with"])
-        # Since etcd's restart it backs off from the apiserver, which would make kubeadm wait a minute longer.
-        _systemd.systemctl("restart", "kubelet")
-    _kubeadm.run(task, "kubeadm upgrade", lambda: arguments(version), config, patience)
+
+    def begin() -> list[str]:
+        prepare_control_plane(task)
+        return arguments(version)
+
+    _kubeadm.run(task, "kubeadm upgrade", begin, config, patience)
     if not task.check_mode:
         # The kubelet has ignored this flag since 1.27, and refuses it from 1.35.
         write(KUBELET_FLAGS, re.sub(r' ?--pod-infra-container-image=[^\s"]+', "", read(KUBELET_FLAGS)), 0o644)

@@ -123,7 +123,7 @@ def observe_control_plane(task: Task) -> Json:
 
 def observe(task: Task) -> Json:
     if "idle" in task.params["probe"]:
-        task.wait("kubeadm, started by an earlier run, to end", _kubeadm.expect_idle, Patience(timeout=900))
+        _kubeadm.wait_for_earlier(task, 900)
     record, endpoint = _record.load(), task.params["endpoint"]
     seen = {
         "machine": _machine.describe(task.params["storage_dir"]),

@@ -1,4 +1,5 @@
 import contextlib
+import itertools
 import json
 import time
 
@@ -113,6 +114,21 @@ def test_the_token_file_goes_when_nobody_watches(kubeadm, root):
     (root / "go").touch()
     await_idle()
     assert not _kubeadm.CONFIG.exists()
+
+
+def test_a_kubeadm_that_a_killed_run_started_late_uses_up_no_retry(kubeadm):
+    calls = kubeadm("true")
+    _paths.RUN.mkdir(parents=True)
+    lock, pauses = _kubeadm._lock(), itertools.count()
+
+    def sleep(_):
+        time.sleep(0.005)
+        if next(pauses) == 5:
+            lock.close()
+
+    with lock:
+        run(Task({}, poller=Poller(sleep=sleep)), retries=0)
+    assert len(calls()) == 1
 
 
 def test_a_kubeadm_that_hangs_is_ended(kubeadm, clock):
