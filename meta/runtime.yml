@@ -13,7 +13,6 @@ plugin_routing:
     forget: {action_plugin: evenkeel.k8s.node_task}
     images: {action_plugin: evenkeel.k8s.node_task}
     join_credentials: {action_plugin: evenkeel.k8s.node_task}
-    kernel: {action_plugin: evenkeel.k8s.node_task}
     kube_proxy: {action_plugin: evenkeel.k8s.node_task}
     kubeadm_init: {action_plugin: evenkeel.k8s.node_task}
     kubeadm_join: {action_plugin: evenkeel.k8s.node_task}
@@ -21,11 +20,11 @@ plugin_routing:
     manifests: {action_plugin: evenkeel.k8s.node_task}
     node_settings: {action_plugin: evenkeel.k8s.node_task}
     node_wait: {action_plugin: evenkeel.k8s.node_task}
-    packages: {action_plugin: evenkeel.k8s.node_task}
     port_check: {action_plugin: evenkeel.k8s.node_task}
     probe_pod: {action_plugin: evenkeel.k8s.node_task}
     releases: {action_plugin: evenkeel.k8s.node_task}
     reset: {action_plugin: evenkeel.k8s.node_task}
     restore: {action_plugin: evenkeel.k8s.node_task}
     service: {action_plugin: evenkeel.k8s.node_task}
+    system: {action_plugin: evenkeel.k8s.node_task}
     turn: {action_plugin: evenkeel.k8s.node_task}

@@ -1,6 +1,7 @@
 ---
 - name: Read the inventory
   ansible.builtin.import_playbook: steps/resolve.yml
+  vars: {_evenkeel_mode: bundle}
 
 - name: Write the bundle
   hosts: "{{ query('evenkeel.k8s.hosts', 'anchor') }}"

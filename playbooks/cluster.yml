@@ -1,10 +1,10 @@
 ---
 - name: Read the inventory
   ansible.builtin.import_playbook: steps/resolve.yml
+  vars: {_evenkeel_mode: cluster}
 
 - name: Observe the hosts
   ansible.builtin.import_playbook: steps/observe.yml
-  vars: {_evenkeel_mode: cluster}
 
 - name: Wake stopped control planes
   ansible.builtin.import_playbook: steps/revive.yml
@@ -15,9 +15,13 @@
 - name: Prepare the hosts
   ansible.builtin.import_playbook: steps/prepare.yml
 
+- name: Compare the running control planes
+  ansible.builtin.import_playbook: steps/compare.yml
+
 - name: Restart what has changed
   ansible.builtin.import_playbook: steps/roll.yml
-  vars: {_evenkeel_roll: {stage: restart, act: restart}}
+  vars:
+    _evenkeel_roll: {title: Restart what has changed, stage: restart, act: restart}
 
 - name: Store the cluster's changed settings
   ansible.builtin.import_playbook: steps/configure.yml
@@ -28,8 +32,14 @@
 - name: Install the pod network
   ansible.builtin.import_playbook: steps/network.yml
 
+- name: Stop the etcd members that have lost their data
+  ansible.builtin.import_playbook: steps/set_aside.yml
+
+- name: Forget the hosts that were wiped
+  ansible.builtin.import_playbook: steps/forget.yml
+
 - name: Join the new nodes
-  ansible.builtin.import_playbook: steps/join.yml
+  ansible.builtin.import_playbook: steps/join_with_control_planes.yml
 
 - name: Prove them
   ansible.builtin.import_playbook: steps/prove.yml
@@ -39,6 +49,9 @@
 
 - name: Label and taint the nodes
   ansible.builtin.import_playbook: steps/label.yml
+
+- name: Release the Lease
+  ansible.builtin.import_playbook: steps/release.yml
 
 - name: Report
   ansible.builtin.import_playbook: steps/report.yml

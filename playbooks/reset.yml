@@ -1,10 +1,10 @@
 ---
 - name: Read the inventory
   ansible.builtin.import_playbook: steps/resolve.yml
+  vars: {_evenkeel_mode: reset}
 
 - name: Observe the hosts
   ansible.builtin.import_playbook: steps/observe.yml
-  vars: {_evenkeel_mode: reset}
 
 - name: Plan
   ansible.builtin.import_playbook: steps/plan.yml

@@ -1,10 +1,10 @@
 ---
 - name: Read the inventory
   ansible.builtin.import_playbook: steps/resolve.yml
+  vars: {_evenkeel_mode: restore}
 
 - name: Observe the hosts
   ansible.builtin.import_playbook: steps/observe.yml
-  vars: {_evenkeel_mode: restore}
 
 - name: Verify the backup, and plan
   ansible.builtin.import_playbook: steps/plan.yml

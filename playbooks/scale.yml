@@ -1,10 +1,10 @@
 ---
 - name: Read the inventory
   ansible.builtin.import_playbook: steps/resolve.yml
+  vars: {_evenkeel_mode: scale}
 
 - name: Ask the cluster who is new, and observe only those
   ansible.builtin.import_playbook: steps/observe.yml
-  vars: {_evenkeel_mode: scale}
 
 - name: Plan
   ansible.builtin.import_playbook: steps/plan.yml
@@ -12,7 +12,10 @@
 - name: Prepare the new workers
   ansible.builtin.import_playbook: steps/prepare.yml
 
-- name: Join them
+- name: Forget the hosts that were wiped
+  ansible.builtin.import_playbook: steps/forget.yml
+
+- name: Join the new workers
   ansible.builtin.import_playbook: steps/join.yml
 
 - name: Prove them

@@ -1,10 +1,10 @@
 ---
 - name: Read the inventory
   ansible.builtin.import_playbook: steps/resolve.yml
+  vars: {_evenkeel_mode: upgrade_cluster}
 
 - name: Observe the hosts
   ansible.builtin.import_playbook: steps/observe.yml
-  vars: {_evenkeel_mode: upgrade_cluster}
 
 - name: Wait for control planes that are restarting
   ansible.builtin.import_playbook: steps/revive.yml
@@ -20,24 +20,34 @@
 
 - name: Step etcd to a release that may be upgraded
   ansible.builtin.import_playbook: steps/roll.yml
-  vars: {_evenkeel_roll: {stage: etcd_step, act: static_pods}}
+  vars:
+    _evenkeel_roll: {title: Step etcd, stage: etcd_step, act: static_pods}
 
 - name: Store a changed tag of etcd
   ansible.builtin.import_playbook: steps/configure.yml
 
 - name: Upgrade the control planes
   ansible.builtin.import_playbook: steps/roll.yml
-  vars: {_evenkeel_roll: {stage: control_planes, act: upgrade, drains: true}}
+  vars:
+    _evenkeel_roll: {title: Upgrade the control planes, stage: control_planes, act: upgrade}
 
 - name: Upgrade the pod network
   ansible.builtin.import_playbook: steps/network.yml
 
 - name: Upgrade the workers
   ansible.builtin.import_playbook: steps/roll.yml
-  vars: {_evenkeel_roll: {stage: workers, act: upgrade, drains: true}}
+  vars:
+    _evenkeel_roll:
+      title: Upgrade the workers
+      stage: workers
+      act: upgrade
+      batch_size: "{{ evenkeel_cluster.batch_size | default(1) }}"
 
 - name: Bring the controller's kubeconfig up to date
   ansible.builtin.import_playbook: steps/settle.yml
+
+- name: Release the Lease
+  ansible.builtin.import_playbook: steps/release.yml
 
 - name: Report
   ansible.builtin.import_playbook: steps/report.yml

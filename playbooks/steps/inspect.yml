@@ -26,7 +26,7 @@
           ansible.builtin.import_tasks: tasks/services.yml
 
         - name: Compare the control plane
-          ansible.builtin.import_tasks: tasks/static_pods.yml
+          ansible.builtin.import_role: {name: evenkeel.k8s.control_plane, tasks_from: static_pods}
       rescue:
         - name: Keep the failure for the summary
           evenkeel.k8s.failure: {halt: false}

@@ -1,16 +1,10 @@
 ---
 - name: Ask the control planes
-  hosts: "{{ query('evenkeel.k8s.hosts', 'anchor') }}"
+  hosts: "{{ query('evenkeel.k8s.hosts', 'surveyor') }}"
   gather_facts: false
   become: true
   vars_files: [vars/run.yml]
   tasks:
-    - name: Begin the run
-      ansible.builtin.set_fact:
-        _evenkeel_run: {mode: "{{ _evenkeel_mode }}", id: "{{ now().timestamp() }}", arguments: "{{ _evenkeel_arguments | default({}) }}"}
-      delegate_to: localhost
-      delegate_facts: true
-
     - name: Observe a control plane
       evenkeel.k8s.observe:
       delegate_to: "{{ item }}"

@@ -25,19 +25,24 @@
   tasks:
     - name: Prepare the host
       block:
-        - name: Set up the kernel and the programs
+        - name: Set up the programs and the operating system
           ansible.builtin.import_role: {name: evenkeel.k8s.host, rolespec_validate: false}
-
-        - name: Set up what the pod network needs of the host
-          ansible.builtin.import_role: {name: evenkeel.k8s.network, tasks_from: host}
 
         - name: Set up the services
           ansible.builtin.import_tasks: tasks/services.yml
+      rescue:
+        - name: Keep the failure for the summary
+          evenkeel.k8s.failure:
 
-        - name: Compare the control plane
-          ansible.builtin.import_tasks: tasks/static_pods.yml
-
-        - name: Get the images
+- name: Get the images
+  hosts: "{{ query('evenkeel.k8s.hosts', 'images') }}"
+  gather_facts: false
+  become: true
+  vars_files: [vars/run.yml]
+  tasks:
+    - name: Get the images
+      block:
+        - name: Pull or import them
           ansible.builtin.import_role: {name: evenkeel.k8s.containerd, tasks_from: images}
       rescue:
         - name: Keep the failure for the summary

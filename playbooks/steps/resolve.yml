@@ -9,17 +9,10 @@
   tasks:
     - name: Resolve the inventory
       evenkeel.k8s.resolve:
-        validate: "{{ _evenkeel_validate | default(false) }}"
-        report_file: "{{ report_file | default(none, true) }}"
+        mode: "{{ _evenkeel_mode }}"
+        arguments: "{{ _evenkeel_arguments | default({}) }}"
       delegate_to: localhost
       delegate_facts: true
-      register: _evenkeel_resolved
 
-    - name: Publish the report
-      ansible.builtin.set_stats:
-        data: "{{ _evenkeel_resolved.report }}"
-        aggregate: false
-      when: _evenkeel_resolved.report is defined
-
-    - name: Skip the other hosts
+    - name: Once is enough
       ansible.builtin.meta: end_play

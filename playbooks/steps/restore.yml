@@ -7,9 +7,6 @@
   tasks:
     - name: Build the restored etcd data
       block:
-        - name: Get the images
-          ansible.builtin.import_role: {name: evenkeel.k8s.containerd, tasks_from: images}
-
         - name: Unpack the backup
           ansible.builtin.import_role: {name: evenkeel.k8s.control_plane, tasks_from: restore}
           vars: {control_plane_stage: unpack}

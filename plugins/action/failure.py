@@ -9,9 +9,15 @@ from ..plugin_utils.node_action import NodeAction
 from ..plugin_utils.run.state import Json
 
 
+def reason(result: Json) -> str:
+    """A loop's own message says only that an item failed."""
+    items = [item for item in result.get("results", ()) if item.get("failed")]
+    return "\n".join(str(each.get("msg", "")).strip() for each in items or [result])
+
+
 class ActionModule(NodeAction):
     def act(self) -> Json:
-        error = str(self.variables["ansible_failed_result"].get("msg", "")).strip()
+        error = reason(self.variables["ansible_failed_result"])
         phase = self.variables["ansible_failed_task"]["name"]
         lines = [f'at "{phase}". {error}']
         if "ca_cert" in self._task.args:

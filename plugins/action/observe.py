@@ -10,7 +10,12 @@ from ..plugin_utils.run.hosts import Host
 from ..plugin_utils.run.state import NEED_ONE_CONTROL_PLANE, Json
 lazy from ..plugin_utils.run import certificates
 
-_PROBES = {"status": ["endpoint", "nodes"], "reset": ["idle", "endpoint"], "backup": []}
+_PROBES = {
+    "cluster": ["idle", "settings"],
+    "status": ["endpoint", "nodes"],
+    "reset": ["idle", "endpoint"],
+    "backup": [],
+}
 
 
 class ActionModule(NodeAction):

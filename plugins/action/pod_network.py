@@ -1,4 +1,4 @@
-"""Gets a maker's manifest, from the bundle or through a node, and returns its objects adapted to the cluster."""
+"""Returns the pod network's objects. A maker's manifest comes from the bundle or through a node, and is adapted."""
 
 from typing import cast
 
@@ -17,12 +17,14 @@ def _adapted(text: str, source: str, cluster: Json) -> Json:
         objects = adapt(cluster["kube_network_plugin"], parse(text.encode(), source), cast(Cluster, cluster))
     except RefusedError as refusal:
         return {"failed": True, "msg": str(refusal)}
-    return {"changed": False, "objects": objects}
+    return {"changed": False, "objects": [*cluster["objects"], *objects]}
 
 
 class ActionModule(NodeAction):
     def act(self) -> Json:
         cluster = self.state.plan["cluster"]
+        if not cluster["network_version"]:
+            return {"changed": False, "objects": cluster["objects"]}
         if cluster["network_manifest"] is None:
             return self._through_node(cluster, refresh=False)
         return _adapted(cluster["network_manifest"], "The bundle's pod network manifest", cluster)

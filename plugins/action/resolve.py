@@ -1,6 +1,7 @@
 """Connects Ansible to the inventory resolver."""
 
 import sys
+import time
 from importlib.util import find_spec
 from typing import Any, cast
 
@@ -22,7 +23,7 @@ lazy from ..plugin_utils.inventory.resolve import TooLarge, resolve
 
 display = Display()
 
-ARGUMENT_SPEC = {"validate": {"type": "bool", "default": False}, "report_file": {"type": "path"}}
+ARGUMENT_SPEC = {"mode": {"type": "str", "required": True}, "arguments": {"type": "dict", "default": {}}}
 
 
 def _links(inventory: InventoryManager) -> list[tuple[str, AddGroup]]:
@@ -42,7 +43,8 @@ class ActionModule(ActionBase):
             raise AnsibleActionFail(
                 f"evenkeel.k8s needs netaddr on the controller: {sys.executable} -m pip install netaddr"
             )
-        _, arguments = self.validate_argument_spec(ARGUMENT_SPEC)  # type: ignore[no-untyped-call]
+        _, run = self.validate_argument_spec(ARGUMENT_SPEC)  # type: ignore[no-untyped-call]
+        only_validates = run["mode"] == "validate"
         hostvars = task_vars["hostvars"]
         inventory = hostvars._inventory  # This worker's copy.
         for link in (links := _links(inventory)):
@@ -59,10 +61,10 @@ class ActionModule(ActionBase):
 
         for warning in resolved.warnings:
             display.warning(warning)
-        if arguments["validate"] and resolved.unused:
+        if only_validates and resolved.unused:
             display.display(f"{describe_unused(resolved.unused)}\n\n")
         # An existing cluster may live with an overlap, and only the hosts can tell whether there is one.
-        if resolved.mistakes or (resolved.overlaps and arguments["validate"]):
+        if resolved.mistakes or (resolved.overlaps and only_validates):
             mistakes = [*resolved.mistakes, *resolved.overlaps]
             display.display(
                 "".join(f"- {mistake}\n" for mistake in mistakes),
@@ -70,9 +72,9 @@ class ActionModule(ActionBase):
             )
             count = "1 mistake" if len(mistakes) == 1 else f"{len(mistakes)} mistakes"
             raise AnsibleActionFail(f"The inventory has {count}, listed above. No host was contacted.")
-        if arguments["validate"]:
+        if only_validates:
             display.display(describe(resolved))
-            write_report(arguments["report_file"], described := report(resolved))
+            write_report(run["arguments"]["report_file"], described := report(resolved))
             return {"changed": False, "report": {"evenkeel_validate_report": described}}
 
         # Only when plays follow: ansible-core can deadlock if it exits while still serving such a call.
@@ -90,5 +92,6 @@ class ActionModule(ActionBase):
             "nodes": resolved.nodes,
             "overlaps": resolved.overlaps,
         }
-        self.register_host_variables({"_evenkeel_inventory": description}, VariableLayer.EPHEMERAL_FACT)
+        shared = {"_evenkeel_inventory": description, "_evenkeel_run": run | {"id": time.time()}, "_evenkeel_plan": {}}
+        self.register_host_variables(shared, VariableLayer.EPHEMERAL_FACT)
         return {"changed": False}

@@ -116,8 +116,6 @@ def describe(storage_dir: str) -> Json:
         "cgroup_version": 2 if Path("/sys/fs/cgroup/cgroup.controllers").exists() else 1,
         "swap": swap(read(Path("/proc/swaps")), read(Path("/etc/fstab")), read(zram)),
         "programs": [name for name in ("ip", "iptables", "haproxy") if shutil.which(name, path=SEARCH_PATH)],
-        "selinux_confines_haproxy": read(Path("/sys/fs/selinux/booleans/haproxy_connect_any")).startswith("0"),
-        "network_manager": Path("/etc/NetworkManager/conf.d").is_dir(),
         "firewall": "ENABLED=yes" in read(Path("/etc/ufw/ufw.conf")) or Path("/run/firewalld").is_dir(),
         # Pods cannot reach systemd-resolved's stub on the host's loopback.
         "resolv_conf": str(resolved)

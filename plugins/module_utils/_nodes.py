@@ -12,6 +12,7 @@ from ._task import Json, Task
 
 STARTUP_TAINT = {"key": "evenkeel.k8s/joining", "effect": "NoSchedule"}
 CONTROL_PLANE = "node-role.kubernetes.io/control-plane"
+CRI_SOCKET_ANNOTATION = "kubeadm.alpha.kubernetes.io/cri-socket"
 # Lists what we set, so that we remove nothing else. It first appears when the node is admitted.
 MANAGED = "evenkeel.k8s/managed"
 # Marks a node from its drain until it is proven again, and says whose the cordon is.
@@ -20,6 +21,10 @@ OUT_OF_SERVICE = "evenkeel.k8s/out-of-service"
 
 def _identity(taint: Json) -> str:
     return f"{taint['key']}:{taint['effect']}"
+
+
+def _managed(node: Json) -> Json:
+    return dict(json.loads(node["metadata"].get("annotations", {}).get(MANAGED, '{"labels": [], "taints": []}')))
 
 
 def summarise(node: Json) -> Json:
@@ -56,12 +61,23 @@ def wait_for_node(task: Task, api: Api, name: str, state: str, patience: Patienc
     return task.poller.tally(what)
 
 
+def managed_part(node: Json) -> Json:
+    """As much of a Node as `settings_patch` needs to tell whether it has anything to do."""
+    metadata = node["metadata"]
+    ours = {"labels": _managed(node)["labels"], "annotations": [MANAGED, CRI_SOCKET_ANNOTATION]}
+    kept = {
+        field: {name: value for name, value in metadata.get(field, {}).items() if name in names}
+        for field, names in ours.items()
+    }
+    return {"metadata": {**kept, "resourceVersion": ""}, "spec": {"taints": node["spec"].get("taints", [])}}
+
+
 def settings_patch(node: Json, labels: dict[str, str], taints: list[Json], annotations: dict[str, str]) -> Json:
     """The merge patch that gives a node our labels and taints and lifts the start-up taint; empty if it has them."""
     metadata = node["metadata"]
     has_labels, has_annotations = metadata.get("labels", {}), metadata.get("annotations", {})
     has_taints = node["spec"].get("taints", [])
-    managed = json.loads(has_annotations.get(MANAGED, '{"labels": [], "taints": []}'))
+    managed = _managed(node)
     ours = {"labels": sorted(labels), "taints": sorted(map(_identity, taints))}
 
     wanted_labels = {**dict.fromkeys(managed["labels"]), **labels}

@@ -15,6 +15,7 @@ BACKUPS = Path("/var/backups/evenkeel")
 MODULES_FILE = Path("/etc/modules-load.d/evenkeel.conf")
 # Sorts after 99-sysctl.conf, where hardening guides turn forwarding off.
 SYSCTL_FILE = Path("/etc/sysctl.d/99-zz-evenkeel.conf")
+NETWORK_MANAGER_FILE = Path("/etc/NetworkManager/conf.d/evenkeel.conf")
 
 KUBERNETES = Path("/etc/kubernetes")
 MANIFESTS = KUBERNETES / "manifests"

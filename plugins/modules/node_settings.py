@@ -14,6 +14,7 @@ options:
   labels: {description: Its labels., type: dict, required: true}
   taints: {description: Its taints., type: list, elements: dict, required: true}
   annotations: {description: Its annotations., type: dict, required: true}
+  timeout: {description: Seconds to wait for the Node to register., type: float, required: true}
 """
 
 EXAMPLES = ""
@@ -21,7 +22,8 @@ RETURN = ""
 
 from ..module_utils import _probe
 from ..module_utils._api import NODES, Api
-from ..module_utils._nodes import describe_taints, expect_state, settings_patch
+from ..module_utils._nodes import describe_taints, expect_state, settings_patch, wait_for_node
+from ..module_utils._polling import Patience
 from ..module_utils._task import Json, Task, run_module
 
 
@@ -47,17 +49,21 @@ def converge(task: Task) -> None:
         if task.change("node", name, before, after):
             api.patch(f"{NODES}/{name}", patch)
 
+    wait_for_node(task, api, name, "registered", Patience(task.params["timeout"]))
     task.wait(f"the labels and taints of {name}", attempt)
     task.note("admitted", name)
 
 
 def main() -> None:
     mapping = {"type": "dict", "required": True}
-    taints = {"type": "list", "elements": "dict", "required": True}
-    run_module(
-        converge,
-        {"name": {"type": "str", "required": True}, "labels": mapping, "taints": taints, "annotations": mapping},
-    )
+    options = {
+        "name": {"type": "str", "required": True},
+        "labels": mapping,
+        "taints": {"type": "list", "elements": "dict", "required": True},
+        "annotations": mapping,
+        "timeout": {"type": "float", "required": True},
+    }
+    run_module(converge, options)
 
 
 if __name__ == "__main__":

@@ -17,6 +17,7 @@ options:
     description:
       - V(idle) first waits for a kubeadm that an earlier run started.
       - V(endpoint) tries the endpoint that this host uses. V(nodes) tries each Node's address.
+      - V(settings) adds each Node's taints, and the labels that we set.
     type: list
     elements: str
     default: []
@@ -50,7 +51,7 @@ from ..module_utils._errors import ClusterError, NotYetError
 from ..module_utils._etcd import Etcd
 from ..module_utils._files import read
 from ..module_utils._https import expect_ok, request, trusting, trusting_anyone
-from ..module_utils._nodes import summarise
+from ..module_utils._nodes import managed_part, summarise
 from ..module_utils._paths import ADMIN_CONF, CA_CERT, ETCD_DATA, KUBELET_CONF
 from ..module_utils._polling import Patience
 from ..module_utils._ports import obstacles
@@ -65,7 +66,8 @@ def describe_cluster(probe: list[str]) -> Json:
     if etcd.is_learner():
         raise ClusterError("Its etcd member is still a learner.")
     api.expect_ready()
-    nodes = {node["metadata"]["name"]: summarise(node) for node in Api(timeout=120).items(NODES)}
+    whole = {node["metadata"]["name"]: node for node in Api(timeout=120).items(NODES)}
+    nodes = {name: summarise(node) for name, node in whole.items()}
     with ThreadPoolExecutor() as pool:
         # Both wait for the same dead hosts.
         silent = pool.submit(silent_nodes, nodes if "nodes" in probe else {})
@@ -75,6 +77,7 @@ def describe_cluster(probe: list[str]) -> Json:
             "record": api.config_map("evenkeel"),
             "holder": _lease.holder(api),
             "nodes": nodes,
+            "settings": {name: managed_part(node) for name, node in whole.items() if "settings" in probe},
             "members": etcd.members(),
             "alarms": etcd.alarms(),
             "silent": silent.result(),

@@ -30,7 +30,7 @@ RUNTIME = ("containerd", "runc", "cni")
 KUBELET_DIRECTORY = _paths.KUBELET_CONFIG.parent
 CONTAINERD_STATE = Path("/run/containerd")
 OTHER_FILES = (
-    *(_paths.MODULES_FILE, _paths.SYSCTL_FILE, Path("/etc/NetworkManager/conf.d/evenkeel.conf")),
+    *(_paths.MODULES_FILE, _paths.SYSCTL_FILE, _paths.NETWORK_MANAGER_FILE),
     *(_paths.KUBERNETES / "tmp", _paths.POD_LOGS, Path("/var/log/containers"), Path("/etc/evenkeel"), _paths.RUN),
 )
 

@@ -7,6 +7,7 @@ from ansible.errors import AnsibleActionFail, AnsibleConnectionFailure
 from ansible.plugins.action import ActionBase
 from ansible.utils.display import Display
 
+from .packing import NEXT_MODULE, packing
 from .run.state import Journal, Json, Run, bundle_directory
 from .transfer import uncompressed
 
@@ -22,7 +23,14 @@ class NodeAction(ActionBase):
         self.variables = task_vars
         self.host: str = task_vars["inventory_hostname"]
         self.state = Run(task_vars["hostvars"])
-        return self.act()
+        with packing(self._next_module()):
+            return self.act()
+
+    def _next_module(self) -> str | None:
+        if "evenkeel_cluster" not in self.variables or self.host != self.variables["ansible_play_batch"][0]:
+            return None
+        joins = self.state.mode == "scale" or self.state.plan.get("newcomers")
+        return NEXT_MODULE.get(self._task.action) if joins else None
 
     def act(self) -> Json:
         result = self.execute(self._task.args)

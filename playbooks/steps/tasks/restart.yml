@@ -6,5 +6,5 @@
 - name: Apply the services' new settings
   ansible.builtin.import_tasks: services.yml
 
-- name: Apply the control plane's new settings
+- name: Apply the control plane's new settings, and wait for the node
   ansible.builtin.import_tasks: static_pods.yml

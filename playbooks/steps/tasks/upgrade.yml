@@ -1,4 +1,7 @@
 ---
+- name: Take the node out of service
+  ansible.builtin.import_role: {name: evenkeel.k8s.turn, tasks_from: out}
+
 - name: Upgrade etcd
   evenkeel.k8s.control_plane:
     config: "{{ evenkeel_node.init_config }}"
@@ -21,3 +24,14 @@
 
 - name: Restart them
   ansible.builtin.import_tasks: services.yml
+
+- name: Run the user's hooks
+  ansible.builtin.include_tasks: "{{ _evenkeel_hook }}"
+  loop: "{{ evenkeel_node.post_upgrade_hooks }}"
+  loop_control: {loop_var: _evenkeel_hook}
+
+- name: Wait for the node to be healthy
+  ansible.builtin.import_role: {name: evenkeel.k8s.node, tasks_from: healthy}
+
+- name: Prove the node and put it back
+  ansible.builtin.import_role: {name: evenkeel.k8s.turn, tasks_from: back}

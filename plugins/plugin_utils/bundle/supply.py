@@ -12,8 +12,8 @@ from ..run.plan import Plan
 from ..run.state import Json, bundle_directory
 from ..run.survey import refuse
 from ..run.systems import ARCHITECTURES
-from .build import NETWORK_MANIFEST, network_objects
-from .images import full_name
+lazy from .build import NETWORK_MANIFEST, network_objects
+lazy from .images import full_name
 
 _MUST_MATCH = ("kube_version", "kube_image_repo", "etcd_image_tag", "kube_network_plugin", "network_version")
 

@@ -1,8 +1,10 @@
 """`cluster` and `scale`."""
 
+from ...module_utils._nodes import settings_patch
 from ..bundle.supply import supply
 from ..run import drift, manifests, views
 from ..run.plan import Plan, make_plan
+from ..run.state import Json
 from .work import Request, Work
 
 
@@ -15,16 +17,24 @@ def stages(plan: Plan, *, check_mode: bool) -> dict[str, list[str]]:
     return {
         "ports": plan.newcomers,
         "prepare": members + plan.newcomers,
+        "static_pods": [label for label in members if plan.hosts[label].node["control_plane"]],
         "init": with_api if plan.found.founding else [],
         "network": with_api,
         "emptied": plan.emptied,
-        "before_join": with_api if plan.stale_nodes or plan.stale_members or shares_certificates else [],
+        "forget": with_api if plan.stale_nodes or plan.stale_members else [],
+        "share": with_api if shares_certificates else [],
         "join": [label for label in joining if not (plan.found.founding and label in agent)],
         "prove": joining,
-        "after_join": agent if joining and shares_certificates else [],
+        "unshare": agent if joining and shares_certificates else [],
         "settle_cluster": with_api,
         "settle": members + [label for label in joining if plan.hosts[label].node["control_plane"]],
     }
+
+
+def _is_settled(plan: Plan, node: Json) -> bool:
+    """Asking again for each old node would cost a module run each, all on one control plane."""
+    found = plan.found.live.get("settings", {}).get(node["name"])
+    return bool(node["member"] and found and not settings_patch(found, **node["settings"]))
 
 
 def _configure(request: Request, plan: Plan, work: Work) -> None:
@@ -56,6 +66,8 @@ def build(request: Request) -> Work:
     }
     supply(cluster, plan, view, nodes)
     work = Work(view, nodes, stages(plan, check_mode=request.check_mode), plan.newcomers, plan.problems, plan.warnings)
+    work.stages["images"] = [label for label, node in nodes.items() if node["pulls_images"] or node["image_archives"]]
+    work.stages["settle"] = [label for label in work.stages["settle"] if not _is_settled(plan, nodes[label])]
     if request.mode == "cluster" and not plan.found.founding:
         _configure(request, plan, work)
     work.warnings += [

@@ -98,7 +98,7 @@ def restore(request: Request) -> Work:
     for node in nodes.values():
         node["pulls_images"] = True
     stages = {"confirm": [request.inventory["anchor"]], "ports": plan.newcomers, "prepare": plan.newcomers}
-    stages |= dict.fromkeys(("restore", "prove", "settle"), labels) | {"settle_cluster": labels[:1]}
+    stages |= dict.fromkeys(("images", "restore", "prove", "settle"), labels) | {"settle_cluster": labels[:1]}
     aftermath = list(_aftermath(request, index))
     return Work(
         view,

@@ -16,8 +16,7 @@ def _targets(host: Host, purposes: dict[int, str], protocol: str = "tcp") -> lis
     ]
 
 
-def port_targets(cluster: Cluster, plan: Plan, host: Host) -> Json:
-    """`inbound` is tried from a control plane, and `outbound` from the newcomer."""
+def port_checks(cluster: Cluster, plan: Plan, host: Host) -> list[Json]:
     apiserver = {cluster["kube_apiserver_port"]: "the apiserver"}
     control_plane = apiserver | dict.fromkeys(ETCD_PORTS, "etcd")
     if host.node["control_plane"]:
@@ -30,4 +29,6 @@ def port_targets(cluster: Cluster, plan: Plan, host: Host) -> Json:
     if vxlan and host.machine["firewall"] and not host.seen["versions"]:
         inbound += _targets(host, {vxlan: "the pod network"}, "udp")
     peers = [plan.hosts[label] for label in cluster["control_planes"] if label in plan.hosts and label != host.label]
-    return {"inbound": inbound, "outbound": [target for peer in peers for target in _targets(peer, used)]}
+    outbound = [target for peer in peers for target in _targets(peer, used)]
+    checks = [("inbound", plan.found.api_host.label, inbound), ("outbound", host.label, outbound)]
+    return [{"direction": way, "source": source, "targets": targets} for way, source, targets in checks if targets]

@@ -6,7 +6,7 @@ from .schedule import entries
 from .state import Journal, Json, Mode
 
 _SHOWN = 20
-_HOST_CHANGES = ("file", "install", "packages", "sysctl", "module", "enable", "node")
+_HOST_CHANGES = ("file", "install", "packages", "sysctl", "module", "selinux", "enable", "node")
 # The kinds of journal entries that are worth a line: (done, predicted).
 _OF_THE_CLUSTER = {
     "forget": ("Removed {what}.", "Would remove {what}."),

@@ -3,6 +3,7 @@
 import json
 
 from ...module_utils._https import host_port
+from ...module_utils._nodes import CRI_SOCKET_ANNOTATION
 from ...module_utils._paths import STATIC_PODS
 from ..inventory.settings import Cluster
 from ..inventory.versions import RELEASES, minor_of, pause_image
@@ -10,43 +11,10 @@ from . import certificates, kubeadm, releases
 from .containerd import containerd_files, proxy_variables
 from .drift import network_version
 from .hosts import Host
+from .operating_system import system_settings
 from .plan import Plan
-from .ports import port_targets
+from .ports import port_checks
 from .state import Json
-from .systems import system_of
-
-_IPVS_MODULES = ["ip_vs", "ip_vs_rr", "ip_vs_wrr", "ip_vs_sh"]
-
-
-def _kernel(cluster: Cluster, host: Host) -> Json:
-    sysctls = {"net/ipv4/ip_forward": "1", "net/bridge/bridge-nf-call-iptables": "1"}
-    if cluster["ipv6_stack"]:
-        # A host that forwards would otherwise drop the default route that its router advertises.
-        sysctls |= {f"net/ipv6/conf/{name}/accept_ra": "2" for name in host.machine["kernel_takes_advertisements"]}
-        sysctls |= {"net/ipv6/conf/all/forwarding": "1", "net/bridge/bridge-nf-call-ip6tables": "1"}
-    ipvs = cluster["kube_proxy_mode"] == "ipvs" and not cluster["kube_proxy_remove"]
-    return {
-        "modules": ["overlay", "br_netfilter", "nf_conntrack", *(_IPVS_MODULES if ipvs else ())],
-        "sysctls": sysctls,
-    }
-
-
-def _packages(cluster: Cluster, host: Host, proxy: dict[str, str]) -> Json:
-    machine = host.machine
-    present = {name: name in machine["programs"] for name in ("iptables", "haproxy")}
-    present["haproxy"] |= not cluster["local_load_balancer"]
-    present["br_netfilter"] = machine["has_bridge_filter"]
-    # A member's system may have been upgraded past those that we know.
-    system = system_of(host.machine["os"])
-    return {
-        "names": [
-            package.format(kernel=machine["kernel"])
-            for name, package in (system.packages if system else {}).items()
-            if not present[name]
-        ],
-        "manager": system and system.package_manager,
-        "proxy": {} if host.node["skip_http_proxy_on_os_packages"] else proxy,
-    }
 
 
 def _kubelet_config(host: Host) -> str:
@@ -64,11 +32,7 @@ def _node_settings(host: Host, kubelet_version: str) -> Json:
     taints = {(taint["key"], taint["effect"]): taint for taint in (*role_taints, *node["node_taints"])}
     release = RELEASES.get(minor_of(kubelet_version))
     # kubeadm sets this last, so a resumed join can lack it, and its upgrade needs it.
-    socket = (
-        {"kubeadm.alpha.kubernetes.io/cri-socket": kubeadm.CRI_SOCKET}
-        if release and release.annotates_cri_socket
-        else {}
-    )
+    socket = {CRI_SOCKET_ANNOTATION: kubeadm.CRI_SOCKET} if release and release.annotates_cri_socket else {}
     return {"labels": node["node_labels"], "taints": list(taints.values()), "annotations": socket}
 
 
@@ -118,8 +82,7 @@ def node_view(
         "proxy": proxy,
         "ca_file": node["https_proxy_cert_file"],
         "versions": versions,
-        "kernel": _kernel(cluster, host),
-        "packages": _packages(cluster, host, proxy),
+        "system": system_settings(cluster, host, proxy),
         "releases": releases.releases_for(node, versions, host.machine),
         "image_archives": [],
         # A new runtime or kubelet goes onto a node in service only at its turn to restart.
@@ -133,7 +96,7 @@ def node_view(
         "init_config": kubeadm.init_documents(cluster, node, addresses) if node["control_plane"] else [],
         "join_config": kubeadm.join_documents(cluster, node, addresses),
         "settings": _node_settings(host, versions["kubelet"]),
-        "ports": {} if member else port_targets(cluster, plan, host),
+        "port_checks": [] if member else port_checks(cluster, plan, host),
     }
 
 
@@ -175,9 +138,7 @@ def cluster_view(cluster: Cluster, plan: Plan) -> Json:
         "network_version": network_version(cluster, plan.found.live["record"]),
         "network_manifest": None,
         "proves": proves,
-        "batch_size": 1,
         "spreads_dns": proves and bool(plan.new_control_planes),
-        "shares_certificates": shares_certificates(plan),
         "stale_nodes": plan.stale_nodes,
         "stale_members": plan.stale_members,
     }

@@ -2,14 +2,10 @@
 - name: Install the programs
   ansible.builtin.import_tasks: programs.yml
 
-- name: Install the missing packages
-  evenkeel.k8s.packages:
-    names: "{{ evenkeel_node.packages.names }}"
-    manager: "{{ evenkeel_node.packages.manager }}"
-    proxy: "{{ evenkeel_node.packages.proxy }}"
-  when: evenkeel_node.packages.names | length > 0
-
-- name: Set the kernel's modules and sysctls
-  evenkeel.k8s.kernel:
-    modules: "{{ evenkeel_node.kernel.modules }}"
-    sysctls: "{{ evenkeel_node.kernel.sysctls }}"
+- name: Set up the operating system
+  evenkeel.k8s.system:
+    packages: "{{ evenkeel_node.system.packages }}"
+    modules: "{{ evenkeel_node.system.modules }}"
+    sysctls: "{{ evenkeel_node.system.sysctls }}"
+    unmanaged_interfaces: "{{ evenkeel_node.system.unmanaged_interfaces }}"
+    selinux_booleans: "{{ evenkeel_node.system.selinux_booleans }}"

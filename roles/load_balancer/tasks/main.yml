@@ -1,9 +1,4 @@
 ---
-- name: Let HAProxy use the API's ports under SELinux
-  ansible.builtin.command: setsebool -P haproxy_connect_any on
-  changed_when: true
-  when: evenkeel_node.machine.selinux_confines_haproxy
-
 - name: Run the node's load balancer
   evenkeel.k8s.service:
     name: evenkeel-haproxy

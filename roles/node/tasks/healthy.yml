@@ -5,3 +5,4 @@
     state: "{{ 'ready' if evenkeel_cluster.proves else 'registered' }}"
     timeout: "{{ evenkeel_cluster.node_wait_timeout }}"
   delegate_to: "{{ evenkeel_node.peer }}"
+  when: not ansible_check_mode

@@ -1,11 +1,8 @@
 ---
 # The other checks need no task: the planner makes them on each host's observation.
-- name: Reach the node from a control plane
+- name: Reach the ports between the node and the control planes
   evenkeel.k8s.port_check:
-    targets: "{{ evenkeel_node.ports.inbound }}"
-  delegate_to: "{{ evenkeel_cluster.api_host }}"
-
-- name: Reach the control planes from the node
-  evenkeel.k8s.port_check:
-    targets: "{{ evenkeel_node.ports.outbound }}"
-  when: evenkeel_node.ports.outbound | length > 0
+    targets: "{{ item.targets }}"
+  delegate_to: "{{ item.source }}"
+  loop: "{{ evenkeel_node.port_checks }}"
+  loop_control: {label: "{{ item.direction }}"}

@@ -8,7 +8,7 @@ import pytest
 from ansible.parsing.vault import VaultLib, VaultSecret
 
 ROOT = Path(__file__).parents[3]
-RESOLVE = {"import_playbook": str(ROOT / "playbooks/steps/resolve.yml")}
+RESOLVE = {"import_playbook": str(ROOT / "playbooks/steps/resolve.yml"), "vars": {"_evenkeel_mode": "cluster"}}
 HOSTS = "[kube_control_plane]\ncp1\n[kube_node]\nw1\nw2\n"
 
 INI = """\

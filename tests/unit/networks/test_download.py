@@ -42,7 +42,7 @@ def run(site, cluster, tmp_path, monkeypatch):
             except ClusterError as error:
                 return {"failed": True, "msg": str(error)}
 
-        view = {"network_version": "1.0.0", "github_url": site.url, "network_manifest": None} | view
+        view = {"network_version": "1.0.0", "github_url": site.url, "network_manifest": None, "objects": []} | view
         action = object.__new__(ActionModule)
         action.state = SimpleNamespace(plan={"cluster": cluster(kube_network_plugin="flannel") | view})
         action._task = SimpleNamespace(args={"proxy": proxy or {}, "ca_file": None})

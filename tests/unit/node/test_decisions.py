@@ -6,7 +6,14 @@ from ansible_collections.evenkeel.k8s.plugins.module_utils import _dns, _machine
 from ansible_collections.evenkeel.k8s.plugins.module_utils._diagnosis import Evidence, diagnose
 from ansible_collections.evenkeel.k8s.plugins.module_utils._errors import NotYetError
 from ansible_collections.evenkeel.k8s.plugins.module_utils._files import redact
-from ansible_collections.evenkeel.k8s.plugins.module_utils._nodes import STARTUP_TAINT, settings_patch, summarise
+from ansible_collections.evenkeel.k8s.plugins.module_utils._nodes import (
+    STARTUP_TAINT,
+    managed_part,
+    settings_patch,
+    summarise,
+)
+from hypothesis import given
+from hypothesis import strategies as st
 
 GPU = {"key": "gpu", "value": "yes", "effect": "NoSchedule"}
 THEIRS = {"key": "gpu", "effect": "NoExecute"}
@@ -50,6 +57,18 @@ def test_only_our_labels_and_taints_change(labels, taints):
     node = merged(new_node(), settings_patch(new_node(), {"zone": "a"}, [GPU], {}))
     node = merged(node, settings_patch(node, labels, taints, {}))
     assert (node["metadata"]["labels"], node["spec"]["taints"]) == ({"theirs": "1", **labels}, [THEIRS, *taints])
+
+
+LABELS = st.dictionaries(st.sampled_from("ab"), st.sampled_from(["", "1"]))
+SETTINGS = st.tuples(LABELS, st.sampled_from([[], [GPU], [GPU | {"value": "no"}]]))
+
+
+@given(SETTINGS, LABELS, SETTINGS)
+def test_the_managed_part_of_a_node_tells_whether_it_needs_a_patch(earlier, edits, wanted):
+    node = merged(new_node(), settings_patch(new_node(), *earlier, {}))
+    node["metadata"]["labels"] |= edits
+    assert bool(settings_patch(managed_part(node), *wanted, {})) == bool(settings_patch(node, *wanted, {}))
+    assert "theirs" not in managed_part(node)["metadata"]["labels"]
 
 
 def test_the_question_asks_for_an_address():

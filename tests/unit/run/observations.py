@@ -30,8 +30,6 @@ MACHINE = {
     "cgroup_version": 2,
     "swap": [],
     "programs": ["ip", "iptables"],
-    "selinux_confines_haproxy": False,
-    "network_manager": False,
     "firewall": False,
     "resolv_conf": "/etc/resolv.conf",
     "has_containerd": False,

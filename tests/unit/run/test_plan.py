@@ -1,5 +1,6 @@
 import pytest
-from ansible_collections.evenkeel.k8s.plugins.plugin_utils.operations.build import stages
+from ansible_collections.evenkeel.k8s.plugins.module_utils._nodes import MANAGED
+from ansible_collections.evenkeel.k8s.plugins.plugin_utils.operations.build import build, stages
 from ansible_collections.evenkeel.k8s.plugins.plugin_utils.run.survey import to_revive
 from observations import CONTROL_PLANES, Site
 
@@ -21,15 +22,27 @@ def work(plan, check_mode=False):
 def test_blank_hosts_become_one_cluster(blank):
     everyone = "cp1 cp2 cp3 w1 w2"
     looking = {"ports": everyone, "prepare": everyone}
-    on_the_founder = dict.fromkeys(("init", "network", "before_join", "after_join", "settle_cluster"), "cp1")
+    on_the_founder = dict.fromkeys(("init", "network", "share", "unshare", "settle_cluster"), "cp1")
     joins = {"join": "cp2 cp3 w1 w2", "prove": everyone, "settle": "cp1 cp2 cp3"}
     assert work(blank.plan()) == looking | on_the_founder | joins
     assert work(blank.plan(), check_mode=True) == looking
 
 
 def test_a_finished_cluster_has_no_joins(built):
-    assert work(built.plan()).keys() == {"prepare", "network", "settle_cluster", "settle"}
+    assert work(built.plan()).keys() == {"prepare", "static_pods", "network", "settle_cluster", "settle"}
     assert work(built.plan("scale")) == {}
+
+
+def test_only_old_nodes_whose_labels_differ_are_labelled(built):
+    built.variables["w2"] = {"node_labels": {"zone": "a"}}
+    metadata = {"resourceVersion": "", "annotations": {MANAGED: '{"labels": [], "taints": []}'}}
+    built.live["settings"] = {name: {"metadata": metadata, "spec": {}} for name in ("cp1", "w1", "w2")}
+    # cp1 lacks its taint, and nothing is known of cp2 and cp3.
+    assert built.work(build, "cluster").stages["settle"] == ["cp1", "cp2", "cp3", "w2"]
+
+
+def test_only_new_control_planes_pull_images_ahead():
+    assert Site("cp1 w1").build().add("cp2", "w2").work(build, "cluster").stages["images"] == ["cp2"]
 
 
 @pytest.mark.parametrize("limit", [None, ["cp1"]])
@@ -114,7 +127,7 @@ def test_a_wiped_first_control_plane_joins_again(built):
 def test_a_wiped_worker_joins_again(built):
     plan = built.wipe("w1").plan()
     assert (plan.stale_members, plan.stale_nodes, plan.newcomers) == ([], ["w1"], ["w1"])
-    assert "before_join" in work(plan)
+    assert "forget" in work(plan)
 
 
 def test_a_worker_whose_node_was_deleted_registers_again(built):

@@ -83,10 +83,15 @@ def test_the_proxy_reaches_containerd_downloads_and_packages_only():
     assert {name for name, part in view.items() if "proxy.test" in json.dumps(part)} == {
         "containerd",
         "proxy",
-        "packages",
+        "system",
     }
     assert f'HTTPS_PROXY="{PROXY}"\n' in view["containerd"]["environment"]
-    assert Site("cp1", https_proxy=PROXY, skip_http_proxy_on_os_packages=True).views()["cp1"]["packages"]["proxy"] == {}
+    assert (
+        Site("cp1", https_proxy=PROXY, skip_http_proxy_on_os_packages=True).views()["cp1"]["system"]["packages"][
+            "proxy"
+        ]
+        == {}
+    )
 
 
 def test_with_no_proxy_nothing_is_written_for_one():
@@ -99,15 +104,16 @@ def test_only_a_new_control_plane_changes_the_balancer_or_moves_dns():
     site = Site().build().unplug("cp3").add("w3")
     view = site.cluster_view()
     assert view["apiservers"] == {f"cp{number}": f"192.0.2.{number}:6443" for number in (1, 2, 3)}
-    assert (view["spreads_dns"], view["shares_certificates"]) == (False, False)
+    assert not view["spreads_dns"]
     view = Site("cp1").build().add("cp2").cluster_view()
-    assert (list(view["apiservers"]), view["spreads_dns"], view["shares_certificates"]) == (["cp1", "cp2"], True, True)
+    assert (list(view["apiservers"]), view["spreads_dns"]) == (["cp1", "cp2"], True)
 
 
 def test_etcds_ports_are_tried_both_ways_before_a_member_is_added():
-    ports = Site("cp1").build().add("cp2").views()["cp2"]["ports"]
-    assert ("192.0.2.2", 2380) in [(each["address"], each["port"]) for each in ports["inbound"]]
-    assert ("192.0.2.1", 2380) in [(each["address"], each["port"]) for each in ports["outbound"]]
+    checks = Site("cp1").build().add("cp2").views()["cp2"]["port_checks"]
+    ports = {check["source"]: check["targets"] for check in checks}
+    assert ("192.0.2.2", 2380) in [(each["address"], each["port"]) for each in ports["cp1"]]
+    assert ("192.0.2.1", 2380) in [(each["address"], each["port"]) for each in ports["cp2"]]
 
 
 def summary(newcomers=(), failures=None, check_mode=False, **journals):
@@ -184,12 +190,12 @@ def test_rhel_gets_the_running_kernels_modules_where_it_lacks_them():
         "os": {"id": "rocky", "like": ["rhel"], "version": "10.1"},
         "has_bridge_filter": False,
     }
-    assert "kernel-modules-extra-6.12.0" in site.views()["cp1"]["packages"]["names"]
+    assert "kernel-modules-extra-6.12.0" in site.views()["cp1"]["system"]["packages"]["names"]
 
 
 def test_router_advertisements_are_kept_before_forwarding_is_turned_on():
     site = Site("cp1", ipv6_stack=True)
     site.seen["cp1"]["machine"] |= {"default_ip6": "2001:db8::1", "kernel_takes_advertisements": ["eth0.7"]}
     site.seen["cp1"]["machine"]["addresses"].append("2001:db8::1")
-    names = list(site.views()["cp1"]["kernel"]["sysctls"])
+    names = list(site.views()["cp1"]["system"]["sysctls"])
     assert names.index("net/ipv6/conf/eth0.7/accept_ra") < names.index("net/ipv6/conf/all/forwarding")

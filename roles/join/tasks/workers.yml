@@ -1,0 +1,3 @@
+---
+- name: Join the cluster
+  evenkeel.k8s.kubeadm_join: {stage: start}
