@@ -39,7 +39,8 @@
   ansible.builtin.import_playbook: steps/forget.yml
 
 - name: Join the new nodes
-  ansible.builtin.import_playbook: steps/join_with_control_planes.yml
+  ansible.builtin.import_playbook: steps/join.yml
+  vars: {join_stages: with_control_planes}
 
 - name: Prove them
   ansible.builtin.import_playbook: steps/prove.yml

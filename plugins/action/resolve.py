@@ -92,6 +92,6 @@ class ActionModule(ActionBase):
             "nodes": resolved.nodes,
             "overlaps": resolved.overlaps,
         }
-        shared = {"_evenkeel_inventory": description, "_evenkeel_run": run | {"id": time.time()}, "_evenkeel_plan": {}}
+        shared = {"_evenkeel_inventory": description, "_evenkeel_run": run | {"id": time.time()}}
         self.register_host_variables(shared, VariableLayer.EPHEMERAL_FACT)
         return {"changed": False}

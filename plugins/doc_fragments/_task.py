@@ -16,6 +16,14 @@ attributes:
     support: full
 """
 
+    SHARED = r"""
+options:
+  others:
+    description: Set by the collection's action plugin to the arguments of other hosts that share this run.
+    type: list
+    elements: dict
+"""
+
     KUBEADM = r"""
 options:
   config:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import concurrent.futures
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -58,13 +59,9 @@ class _UnloggedModule(AnsibleModule):
         """Ansible would copy the arguments to the journal, and ours hold whole files."""
 
 
-def run_module(act: Callable[[Task], Json | None], options: Json, **constraints: Any) -> None:
-    """Run `act`. It starts again from the top in each slice of a long wait, so it must look before it acts."""
-    create: Callable[..., AnsibleModule] = _UnloggedModule
-    module = create({**options, "progress": {"type": "dict"}}, supports_check_mode=True, **constraints)
-    progress = module.params["progress"]
-    poller = Poller() if progress is None else Poller(progress, SLICE_SECONDS)
-    task = Task(module.params, check_mode=module.check_mode, poller=poller)
+def _outcome(act: Callable[[Task], Json | None], params: Json, check_mode: bool) -> Json:
+    poller = Poller() if params["progress"] is None else Poller(params["progress"], SLICE_SECONDS)
+    task = Task(params, check_mode=check_mode, poller=poller)
     try:
         result = act(task) or {}
     except SliceOverError as pause:
@@ -72,5 +69,24 @@ def run_module(act: Callable[[Task], Json | None], options: Json, **constraints:
     except UploadNeededError as needed:
         result = {"upload": list(needed.args), "progress": poller.progress}
     except ClusterError as error:
-        module.fail_json(msg=str(error), changed=task.changed, journal=task.journal, **error.details)
-    module.exit_json(changed=task.changed, journal=task.journal, diff=task.diff, **result)
+        return {"failed": True, "msg": str(error), "changed": task.changed, "journal": task.journal, **error.details}
+    return {"changed": task.changed, "journal": task.journal, "diff": task.diff, **result}
+
+
+def run_module(act: Callable[[Task], Json | None], options: Json, *, shared: bool = False, **constraints: Any) -> None:
+    """Run `act`. It starts again from the top in each slice of a long wait, so it must look before it acts.
+
+    A `shared` module also takes the arguments of other hosts' tasks, and serves them all at once.
+    """
+    options = {**options, "progress": {"type": "dict"}}
+    others = {"others": {"type": "list", "elements": "dict"}} if shared else {}
+    create: Callable[..., AnsibleModule] = _UnloggedModule
+    module = create({**options, **others}, supports_check_mode=True, **constraints)
+    if module.params.get("others") is not None:
+        calls = [module.params, *module.params["others"]]
+        with concurrent.futures.ThreadPoolExecutor(len(calls)) as pool:
+            module.exit_json(outcomes=list(pool.map(lambda call: _outcome(act, call, module.check_mode), calls)))
+    outcome = _outcome(act, module.params, module.check_mode)
+    if outcome.get("failed"):
+        module.fail_json(**outcome)
+    module.exit_json(**outcome)

@@ -8,11 +8,10 @@ short_description: Make or delete the short-lived secrets that a join needs
 description: [Internal. Runs on a control plane. Whatever a killed run leaves behind expires within 15 minutes.]
 extends_documentation_fragment: [evenkeel.k8s._task]
 options:
-  kind:
-    description: "What to make: a bootstrap token, or an encrypted upload of the certificates."
-    type: str
-    choices: [token, certificates]
-  config: {description: "kubeadm's configuration, for the upload.", type: list, elements: dict}
+  certificates_of:
+    description: kubeadm's configuration. With it, the certificates are uploaded too, encrypted, for new control planes.
+    type: list
+    elements: dict
   revoke:
     description: The RV(objects) of an earlier call. They are deleted and nothing is made.
     type: list
@@ -21,7 +20,8 @@ options:
 
 EXAMPLES = ""
 RETURN = r"""
-secret: {description: "The token, or the key of the upload.", returned: when made, type: str}
+token: {description: A bootstrap token., returned: when made, type: str}
+certificate_key: {description: The key of the upload., returned: when made, type: str}
 objects: {description: The Secrets that were made., returned: when made, type: list}
 """
 
@@ -62,7 +62,7 @@ def create_token(api: Api) -> Json:
         SECRETS,
         {"metadata": {"name": name}, "type": "bootstrap.kubernetes.io/token", "stringData": {**fields, **expiry()}},
     )
-    return {"secret": f"{token_id}.{secret}", "objects": [name]}
+    return {"token": f"{token_id}.{secret}", "objects": [name]}
 
 
 def shorten_upload(api: Api) -> list[str]:
@@ -76,35 +76,29 @@ def upload_certificates(task: Task, api: Api) -> Json:
     key = register_secret(task.poller.progress.setdefault("key", secrets.token_hex(32)))
     config = [
         {**each, "certificateKey": key} if each["kind"] == "InitConfiguration" else each
-        for each in task.params["config"]
+        for each in task.params["certificates_of"]
     ]
     arguments = ["init", "phase", "upload-certs", "--upload-certs", "--skip-certificate-key-print"]
     _kubeadm.run(task, "the certificate upload", lambda: arguments, config, _kubeadm.retrying(LIFETIME))
-    return {"secret": key, "objects": task.wait("the uploaded certificates", lambda: shorten_upload(api))}
+    return {"certificate_key": key, "objects": task.wait("the uploaded certificates", lambda: shorten_upload(api))}
 
 
 def converge(task: Task) -> Json:
     if not task.change("credentials", "join"):
         return {}
     api = Api()
-    if task.params["kind"] == "token":
-        return task.wait("a token", lambda: create_token(api))
-    if task.params["kind"] == "certificates":
-        return upload_certificates(task, api)
-    for name in task.params["revoke"]:
-        task.wait(f"the removal of {name}", partial(api.delete, f"{SECRETS}/{name}"))
-    return {}
+    if task.params["revoke"]:
+        for name in task.params["revoke"]:
+            task.wait(f"the removal of {name}", partial(api.delete, f"{SECRETS}/{name}"))
+        return {}
+    upload = upload_certificates(task, api) if task.params["certificates_of"] else {"objects": []}
+    token = task.wait("a token", lambda: create_token(api))
+    return {**upload, **token, "objects": upload["objects"] + token["objects"]}
 
 
 def main() -> None:
-    options = {
-        "kind": {"type": "str", "choices": ["token", "certificates"]},
-        "config": {"type": "list", "elements": "dict"},
-        "revoke": {"type": "list", "elements": "str"},
-    }
-    run_module(
-        converge, options, required_one_of=[("kind", "revoke")], required_if=[("kind", "certificates", ["config"])]
-    )
+    options = {"certificates_of": {"type": "list", "elements": "dict"}, "revoke": {"type": "list", "elements": "str"}}
+    run_module(converge, options)
 
 
 if __name__ == "__main__":

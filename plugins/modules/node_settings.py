@@ -8,7 +8,7 @@ short_description: Admit a Node, with our labels and taints
 description:
   - Internal. Runs on a control plane. One patch sets them and lifts the start-up taint; the probe pod goes first.
   - Labels and taints that an earlier run set are removed when no longer listed. No others are.
-extends_documentation_fragment: [evenkeel.k8s._task]
+extends_documentation_fragment: [evenkeel.k8s._task, evenkeel.k8s._task.shared]
 options:
   name: {description: The Node's name., type: str, required: true}
   labels: {description: Its labels., type: dict, required: true}
@@ -63,7 +63,7 @@ def main() -> None:
         "annotations": mapping,
         "timeout": {"type": "float", "required": True},
     }
-    run_module(converge, options)
+    run_module(converge, options, shared=True)
 
 
 if __name__ == "__main__":

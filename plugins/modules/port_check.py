@@ -7,7 +7,7 @@ module: port_check
 short_description: Fail if a firewall blocks ports between nodes
 description:
   - Internal. Changes nothing. A port that refuses the connection counts as open, since nothing listens before the join.
-extends_documentation_fragment: [evenkeel.k8s._task]
+extends_documentation_fragment: [evenkeel.k8s._task, evenkeel.k8s._task.shared]
 options:
   targets:
     description: Each with C(host), C(address), C(port), C(protocol) and C(purpose).
@@ -38,7 +38,7 @@ def check(task: Task) -> None:
 
 
 def main() -> None:
-    run_module(check, {"targets": {"type": "list", "elements": "dict", "required": True}})
+    run_module(check, {"targets": {"type": "list", "elements": "dict", "required": True}}, shared=True)
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ DOCUMENTATION = r"""
 module: probe_pod
 short_description: Start a pause pod on a node, and say which DNS servers it must reach
 description: [Internal. Runs on a control plane. M(evenkeel.k8s.node_settings) removes the pod.]
-extends_documentation_fragment: [evenkeel.k8s._task]
+extends_documentation_fragment: [evenkeel.k8s._task, evenkeel.k8s._task.shared]
 options:
   node: {description: The Node's name., type: str, required: true}
   image: {description: The pause image., type: str, required: true}
@@ -47,7 +47,7 @@ def converge(task: Task) -> Json:
 
 def main() -> None:
     text = {"type": "str", "required": True}
-    run_module(converge, {"node": text, "image": text, "timeout": {"type": "float", "required": True}})
+    run_module(converge, {"node": text, "image": text, "timeout": {"type": "float", "required": True}}, shared=True)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """The base of the action plugins that run our modules."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -7,11 +8,12 @@ from ansible.errors import AnsibleActionFail, AnsibleConnectionFailure
 from ansible.plugins.action import ActionBase
 from ansible.utils.display import Display
 
-from .packing import NEXT_MODULE, packing
-from .run.state import Journal, Json, Run, bundle_directory
+from .run.state import Journal, Json, Run, bundle_directory, scratch_directory
+from .shared_runs import share
 from .transfer import uncompressed
 
 display = Display()
+_SHARED = ("evenkeel.k8s.port_check", "evenkeel.k8s.probe_pod", "evenkeel.k8s.node_settings")
 _ONLY_IF_IT_WORKED = ("restart", "start", "install", "apply", "renew", "reissue", "reset", "forget", "in_service")
 
 
@@ -23,14 +25,7 @@ class NodeAction(ActionBase):
         self.variables = task_vars
         self.host: str = task_vars["inventory_hostname"]
         self.state = Run(task_vars["hostvars"])
-        with packing(self._next_module()):
-            return self.act()
-
-    def _next_module(self) -> str | None:
-        if "evenkeel_cluster" not in self.variables or self.host != self.variables["ansible_play_batch"][0]:
-            return None
-        joins = self.state.mode == "scale" or self.state.plan.get("newcomers")
-        return NEXT_MODULE.get(self._task.action) if joins else None
+        return self.act()
 
     def act(self) -> Json:
         result = self.execute(self._task.args)
@@ -43,15 +38,8 @@ class NodeAction(ActionBase):
         uploads: list[str] = []
         progress: Json = {}
         while True:
-            try:
-                if uploads:
-                    progress["uploads"] = {file: self._upload(file) for file in uploads}
-                result: Json = self._execute_module(
-                    module_args={**arguments, "progress": progress}, task_vars=self.variables
-                )
-            except AnsibleConnectionFailure as error:
-                # A failure, not Ansible's "unreachable", which would skip `rescue` and `always`.
-                return {"failed": True, "msg": f"Cannot reach {self._task.delegate_to or self.host}: {error.message}"}
+            call = {**arguments, "progress": progress}
+            result = self._shared_run(call) if self._may_share and not progress else self._own_run(call, uploads)
             changed |= result.get("changed", False)
             journal += result.get("journal", ())
             diff += result.get("diff", ())
@@ -61,6 +49,31 @@ class NodeAction(ActionBase):
             if "waiting" in result:
                 display.display(f"{self.host}: {result['waiting']}")
             uploads = result.get("upload", [])
+
+    def _own_run(self, call: Json, uploads: Sequence[str] = ()) -> Json:
+        try:
+            if uploads:
+                call["progress"]["uploads"] = {file: self._upload(file) for file in uploads}
+            return dict(self._execute_module(module_args=call, task_vars=self.variables))
+        except AnsibleConnectionFailure as error:
+            # A failure, not Ansible's "unreachable", which would skip `rescue` and `always`.
+            return {"failed": True, "msg": f"Cannot reach {self._task.delegate_to or self.host}: {error.message}"}
+
+    @property
+    def _may_share(self) -> bool:
+        return (
+            self._task.action in _SHARED
+            and len(self.variables["ansible_play_batch"]) > 1
+            and self._task.delegate_to == self.state.plan["cluster"]["api_host"]
+        )
+
+    def _shared_run(self, call: Json) -> Json:
+        def run(calls: list[Json]) -> list[Json]:
+            result = self._own_run(calls[0] | {"others": calls[1:]})
+            return list(result.get("outcomes") or [{"failed": True, "msg": result["msg"]}] * len(calls))
+
+        hosts = min(len(self.variables["ansible_play_batch"]), self.variables["ansible_forks"])
+        return share(scratch_directory(self._task._uuid), call, hosts, run)
 
     def _upload(self, file: str) -> str:
         # A node names the file, so it must not be able to name any other.

@@ -10,7 +10,7 @@ from .work import Request, Work
 
 def stages(plan: Plan, *, check_mode: bool) -> dict[str, list[str]]:
     """Check mode can predict only what needs no new node, so the summary names the joins instead."""
-    agent, shares_certificates = views.agent(plan), views.shares_certificates(plan)
+    agent = views.agent(plan)
     joining = [] if check_mode else plan.newcomers
     with_api = [] if check_mode and plan.found.founding else agent
     members = [label for label in plan.members if label not in plan.problems]
@@ -22,10 +22,8 @@ def stages(plan: Plan, *, check_mode: bool) -> dict[str, list[str]]:
         "network": with_api,
         "emptied": plan.emptied,
         "forget": with_api if plan.stale_nodes or plan.stale_members else [],
-        "share": with_api if shares_certificates else [],
         "join": [label for label in joining if not (plan.found.founding and label in agent)],
         "prove": joining,
-        "unshare": agent if joining and shares_certificates else [],
         "settle_cluster": with_api,
         "settle": members + [label for label in joining if plan.hosts[label].node["control_plane"]],
     }

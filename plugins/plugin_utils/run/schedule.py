@@ -8,7 +8,7 @@ from .survey import healthy, to_revive
 
 _READ_FROM_JOURNALS = ("failed", "halted", "release", "restart")
 # Here a host only stands for the cluster, so its own failure as a worker does not count.
-_FOR_THE_CLUSTER = ("network", "forget", "share", "configure", "settle_cluster")
+_FOR_THE_CLUSTER = ("network", "forget", "configure", "settle_cluster")
 
 
 def names_in(argument: object) -> list[str]:
@@ -94,7 +94,7 @@ def hosts_for(run: Run, stage: str) -> list[str]:
                 label for label in to_revive(run.inventory, seen) if run.mode == "cluster" or not seen[label]["stopped"]
             ]
     planned = run.plan["stages"].get(stage, [])
-    if stage == "unshare" or not (planned or stage in _READ_FROM_JOURNALS):
+    if not (planned or stage in _READ_FROM_JOURNALS):
         return list(planned)
     journals = run.journals()
     failed = failures(run, journals)

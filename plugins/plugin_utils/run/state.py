@@ -28,9 +28,13 @@ class Inventory(TypedDict):
     overlaps: list[str]
 
 
-def bundle_directory() -> Path:
+def scratch_directory(name: str) -> Path:
     """Ansible removes it when the playbook ends."""
-    return Path(vars(constants)["DEFAULT_LOCAL_TMP"], "bundle")
+    return Path(vars(constants)["DEFAULT_LOCAL_TMP"], name)
+
+
+def bundle_directory() -> Path:
+    return scratch_directory("bundle")
 
 
 @dataclass

@@ -119,10 +119,6 @@ def agent(plan: Plan) -> list[str]:
     return [plan.found.api_host.label] if plan.found.api_host.label in working else working[:1]
 
 
-def shares_certificates(plan: Plan) -> bool:
-    return len(plan.new_control_planes) > plan.found.founding
-
-
 def cluster_view(cluster: Cluster, plan: Plan) -> Json:
     api_host = plan.found.api_host
     proves = cluster["kube_network_plugin"] != "none"
@@ -131,7 +127,7 @@ def cluster_view(cluster: Cluster, plan: Plan) -> Json:
         "url": f"https://{cluster['endpoint']}",
         "api_host": api_host.label,
         "api_config": kubeadm.init_documents(cluster, api_host.node, [api_host.address]),
-        "agent": next(iter(agent(plan)), None),
+        "new_control_planes": [host.label for host in plan.new_control_planes],
         "ca_cert": "" if plan.found.founding else plan.found.ca_cert,
         "apiservers": _apiservers(cluster, plan),
         "github_url": api_host.node["github_url"],

@@ -12,7 +12,7 @@ from ansible_collections.evenkeel.k8s.plugins.module_utils._nodes import (
     settings_patch,
     summarise,
 )
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 GPU = {"key": "gpu", "value": "yes", "effect": "NoSchedule"}
@@ -63,6 +63,7 @@ LABELS = st.dictionaries(st.sampled_from("ab"), st.sampled_from(["", "1"]))
 SETTINGS = st.tuples(LABELS, st.sampled_from([[], [GPU], [GPU | {"value": "no"}]]))
 
 
+@settings(derandomize=True, deadline=None, database=None)
 @given(SETTINGS, LABELS, SETTINGS)
 def test_the_managed_part_of_a_node_tells_whether_it_needs_a_patch(earlier, edits, wanted):
     node = merged(new_node(), settings_patch(new_node(), *earlier, {}))

@@ -71,7 +71,7 @@ def essentials(options):
         | {"required": option.get("required", False)}
         | {"options": essentials(option.get("options") or option.get("suboptions") or {})}
         for name, option in options.items()
-        if name != "progress"
+        if name not in ("progress", "others")
     }
 
 

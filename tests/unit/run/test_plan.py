@@ -22,7 +22,7 @@ def work(plan, check_mode=False):
 def test_blank_hosts_become_one_cluster(blank):
     everyone = "cp1 cp2 cp3 w1 w2"
     looking = {"ports": everyone, "prepare": everyone}
-    on_the_founder = dict.fromkeys(("init", "network", "share", "unshare", "settle_cluster"), "cp1")
+    on_the_founder = dict.fromkeys(("init", "network", "settle_cluster"), "cp1")
     joins = {"join": "cp2 cp3 w1 w2", "prove": everyone, "settle": "cp1 cp2 cp3"}
     assert work(blank.plan()) == looking | on_the_founder | joins
     assert work(blank.plan(), check_mode=True) == looking
