@@ -25,6 +25,6 @@ plugin_routing:
     releases: {action_plugin: evenkeel.k8s.node_task}
     reset: {action_plugin: evenkeel.k8s.node_task}
     restore: {action_plugin: evenkeel.k8s.node_task}
-    service: {action_plugin: evenkeel.k8s.node_task}
+    services: {action_plugin: evenkeel.k8s.node_task}
     system: {action_plugin: evenkeel.k8s.node_task}
     turn: {action_plugin: evenkeel.k8s.node_task}

@@ -13,7 +13,7 @@
           ansible.builtin.import_role: {name: evenkeel.k8s.host, tasks_from: programs}
 
         - name: Get the images
-          ansible.builtin.import_role: {name: evenkeel.k8s.containerd, tasks_from: images}
+          ansible.builtin.import_role: {name: evenkeel.k8s.images, rolespec_validate: false}
 
         - name: Get the image of etcd's step
           evenkeel.k8s.images:

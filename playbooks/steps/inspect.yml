@@ -23,7 +23,7 @@
     - name: Look for pending restarts
       block:
         - name: Compare the services
-          ansible.builtin.import_tasks: tasks/services.yml
+          ansible.builtin.import_role: {name: evenkeel.k8s.services, rolespec_validate: false}
 
         - name: Compare the control plane
           ansible.builtin.import_role: {name: evenkeel.k8s.control_plane, tasks_from: static_pods}

@@ -29,7 +29,7 @@
           ansible.builtin.import_role: {name: evenkeel.k8s.host, rolespec_validate: false}
 
         - name: Set up the services
-          ansible.builtin.import_tasks: tasks/services.yml
+          ansible.builtin.import_role: {name: evenkeel.k8s.services, rolespec_validate: false}
       rescue:
         - name: Keep the failure for the summary
           evenkeel.k8s.failure:
@@ -43,7 +43,7 @@
     - name: Get the images
       block:
         - name: Pull or import them
-          ansible.builtin.import_role: {name: evenkeel.k8s.containerd, tasks_from: images}
+          ansible.builtin.import_role: {name: evenkeel.k8s.images, rolespec_validate: false}
       rescue:
         - name: Keep the failure for the summary
           evenkeel.k8s.failure:

@@ -17,6 +17,12 @@ _SHARED = ("evenkeel.k8s.port_check", "evenkeel.k8s.probe_pod", "evenkeel.k8s.no
 _ONLY_IF_IT_WORKED = ("restart", "start", "install", "apply", "renew", "reissue", "reset", "forget", "in_service")
 
 
+def despite_failure(journal: Journal) -> Journal:
+    """A change is noted before it is made. Those before a note `done` have worked."""
+    done = max((index for index, (kind, _) in enumerate(journal) if kind == "done"), default=0)
+    return journal[:done] + [entry for entry in journal[done:] if entry[0] not in _ONLY_IF_IT_WORKED]
+
+
 class NodeAction(ActionBase):
     """Runs a module in slices, since a module cannot print what it waits for, and keeps its journal."""
 
@@ -30,7 +36,7 @@ class NodeAction(ActionBase):
     def act(self) -> Json:
         result = self.execute(self._task.args)
         journal = result.pop("journal", [])
-        self.record([entry for entry in journal if not (result.get("failed") and entry[0] in _ONLY_IF_IT_WORKED)])
+        self.record(despite_failure(journal) if result.get("failed") else journal)
         return result
 
     def execute(self, arguments: Json) -> Json:

@@ -59,7 +59,7 @@ def test_a_killed_upgrade_from_a_bundle_is_finished_by_the_next(new_lab, tmp_pat
     upgrade = partial(Playbook, "upgrade_cluster", bundle_file=tmp_path / "site.tar", upgrade_batch_size="100%")
 
     kill(upgrade(), "Run kubeadm upgrade", 20)
-    kill(upgrade(), "Run the kubelet", 1)
+    kill(upgrade(), "Run containerd and the kubelet", 2)
     output = upgrade().succeeds().output
 
     assert output.count("Put the node back in service") == 2

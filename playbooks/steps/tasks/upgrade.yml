@@ -23,7 +23,7 @@
   ansible.builtin.import_role: {name: evenkeel.k8s.host, tasks_from: programs}
 
 - name: Restart them
-  ansible.builtin.import_tasks: services.yml
+  ansible.builtin.import_role: {name: evenkeel.k8s.services, rolespec_validate: false}
 
 - name: Run the user's hooks
   ansible.builtin.include_tasks: "{{ _evenkeel_hook }}"

@@ -92,6 +92,7 @@ def node_view(
             if member and host.machine["runs_containerd"] and versions[name] != host.seen["versions"].get(name)
         ],
         "containerd": containerd_files(cluster, node, pause_image(cluster["kube_image_repo"], versions["kubelet"])),
+        "services": ["containerd", *["evenkeel-haproxy"] * cluster["local_load_balancer"], "kubelet"],
         "kubelet_config": _kubelet_config(host),
         "init_config": kubeadm.init_documents(cluster, node, addresses) if node["control_plane"] else [],
         "join_config": kubeadm.join_documents(cluster, node, addresses),
@@ -134,6 +135,7 @@ def cluster_view(cluster: Cluster, plan: Plan) -> Json:
         "network_version": network_version(cluster, plan.found.live["record"]),
         "network_manifest": None,
         "proves": proves,
+        "first_proof_timeout": min(cluster["node_wait_timeout"], 15),
         "spreads_dns": proves and bool(plan.new_control_planes),
         "stale_nodes": plan.stale_nodes,
         "stale_members": plan.stale_members,

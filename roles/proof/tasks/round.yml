@@ -13,6 +13,6 @@
     name: kubernetes.default.svc.{{ evenkeel_cluster.dns_domain }}
     service: "{{ evenkeel_cluster.dns_service_ip }}"
     replicas: "{{ _proof_pod.replicas }}"
-    timeout: "{{ [evenkeel_cluster.node_wait_timeout, 15] | min if proof_may_fail else evenkeel_cluster.node_wait_timeout }}"
+    timeout: "{{ evenkeel_cluster.first_proof_timeout if proof_may_fail else evenkeel_cluster.node_wait_timeout }}"
   register: _proof_answer
   failed_when: _proof_answer is failed and not proof_may_fail

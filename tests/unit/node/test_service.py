@@ -4,7 +4,8 @@ import pytest
 from ansible_collections.evenkeel.k8s.plugins.module_utils import _paths, _systemd
 from ansible_collections.evenkeel.k8s.plugins.module_utils._errors import ClusterError
 from ansible_collections.evenkeel.k8s.plugins.module_utils._files import read
-from ansible_collections.evenkeel.k8s.plugins.modules import service
+from ansible_collections.evenkeel.k8s.plugins.modules import services
+from ansible_collections.evenkeel.k8s.plugins.plugin_utils.node_action import despite_failure
 
 
 class KilledError(Exception):
@@ -52,14 +53,29 @@ def systemd(root, monkeypatch):
 def converge(call, systemd):
     """Starts with the service running."""
 
-    def run(settings="a", members="w1", backends="cp1", mirror="m1", **options):
+    def run(
+        settings="a",
+        members="w1",
+        backends="cp1",
+        mirror="m1",
+        *,
+        may_restart=False,
+        check_mode=False,
+        times=1,
+        **options,
+    ):
         files = [
             {"path": "config", "content": f"{settings} {members}", "without_members": settings, "mode": "0600"},
             {"path": "backends", "content": backends, "effect": "reload"},
             {"path": "mirror", "content": mirror, "effect": "none"},
         ]
         files = [file | {"path": str(systemd.config.with_name(file["path"]))} for file in files]
-        return call(service, name="daemon", files=files, **options)
+        return call(
+            services,
+            services=[{"name": "daemon", "files": files, **options}],
+            may_restart=may_restart,
+            check_mode=check_mode,
+        )
 
     run()
     assert (systemd.verbs, systemd.enabled) == (["start"], True)
@@ -174,3 +190,10 @@ def test_working_settings_are_put_back_after_a_killed_run(converge, systemd):
     with pytest.raises(ClusterError):
         converge(settings="broken", may_restart=True)
     assert systemd.process
+
+
+def test_a_restart_that_worked_is_reported_although_the_next_service_fails(converge):
+    worked = converge(settings="b", may_restart=True).journal
+    reported = despite_failure([*worked, ["file", "other.conf"], ["restart", "other"]])
+    assert [entry for entry in reported if entry[0] == "restart"] == [["restart", "daemon"]]
+    assert ["file", "other.conf"] in reported

@@ -1,8 +1,8 @@
 ---
 argument_specs:
   main:
-    short_description: Run the kubelet
-    description: Internal. Writes its unit and the node's own kubelet settings.
+    short_description: Run a node's services
+    description: Internal. containerd, the kubelet, and an HAProxy on loopback where the site brings no load balancer.
     options:
       evenkeel_cluster: {type: dict, required: true, description: The planner's view of the cluster.}
       evenkeel_node: {type: dict, required: true, description: Its view of this host.}
