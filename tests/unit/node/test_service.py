@@ -72,7 +72,7 @@ def converge(call, systemd):
         files = [file | {"path": str(systemd.config.with_name(file["path"]))} for file in files]
         return call(
             services,
-            services=[{"name": "daemon", "files": files, **options}],
+            services=[{"name": "daemon", "files": files, **options}] * times,
             may_restart=may_restart,
             check_mode=check_mode,
         )
@@ -193,7 +193,7 @@ def test_working_settings_are_put_back_after_a_killed_run(converge, systemd):
 
 
 def test_a_restart_that_worked_is_reported_although_the_next_service_fails(converge):
-    worked = converge(settings="b", may_restart=True).journal
+    worked = converge(settings="b", may_restart=True, times=2).journal
     reported = despite_failure([*worked, ["file", "other.conf"], ["restart", "other"]])
     assert [entry for entry in reported if entry[0] == "restart"] == [["restart", "daemon"]]
     assert ["file", "other.conf"] in reported
