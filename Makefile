@@ -31,6 +31,7 @@ check: setup
 	$(BIN)/pytest tests/unit
 
 test: check
+	$(BIN)/pytest tests/sanity
 	rm -f .lab/failure.txt
 	trap '$(BIN)/lab down' EXIT; trap 'exit 130' INT TERM; $(BIN)/molecule test --all || { cat .lab/failure.txt; exit 1; }
 

@@ -1,8 +1,6 @@
 """Connects Ansible to the inventory resolver."""
 
-import sys
 import time
-from importlib.util import find_spec
 from typing import Any, cast
 
 from ansible import constants
@@ -15,11 +13,10 @@ from ansible.utils.display import Display
 from ansible.utils.vars import transform_to_native_types
 
 from ..plugin_utils.inventory.groups import missing_links
+from ..plugin_utils.inventory.resolve import TooLarge, resolve
 from ..plugin_utils.report_file import write_report
-
-# These need netaddr, whose absence deserves a better message than an import's.
+from ..plugin_utils.requirements import require_netaddr
 lazy from ..plugin_utils.inventory.report import describe, describe_unused, report
-lazy from ..plugin_utils.inventory.resolve import TooLarge, resolve
 
 display = Display()
 
@@ -39,10 +36,7 @@ class ActionModule(ActionBase):
 
     def run(self, tmp: str | None = None, task_vars: dict[str, Any] | None = None) -> dict[str, Any]:
         task_vars = task_vars or {}
-        if not find_spec("netaddr"):
-            raise AnsibleActionFail(
-                f"evenkeel.k8s needs netaddr on the controller: {sys.executable} -m pip install netaddr"
-            )
+        require_netaddr()
         _, run = self.validate_argument_spec(ARGUMENT_SPEC)  # type: ignore[no-untyped-call]
         only_validates = run["mode"] == "validate"
         hostvars = task_vars["hostvars"]

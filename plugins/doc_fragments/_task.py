@@ -5,7 +5,7 @@ from __future__ import annotations
 
 class ModuleDocFragment:
     DOCUMENTATION = r"""
-author: The evenkeel.k8s developers
+author: The evenkeel.k8s developers (!UNKNOWN)
 options:
   progress:
     description: Set by the collection's action plugin, which runs a long wait in slices. Leave it out.

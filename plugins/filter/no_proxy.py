@@ -7,6 +7,7 @@ from ansible.utils.vars import transform_to_native_types
 
 from ..plugin_utils.inventory.no_proxy import entries, render
 from ..plugin_utils.inventory.values import Invalid
+from ..plugin_utils.requirements import require_netaddr
 
 DOCUMENTATION = r"""
 name: no_proxy
@@ -16,7 +17,7 @@ description:
   - Ports, schemes and the brackets of IPv6 addresses are dropped. C(*.corp.test) becomes C(.corp.test), and C(10.1.*)
     becomes C(10.1.0.0/16). With C(*) among the entries, the result is C(*).
   - An address stays even when a range covers it, because several clients ignore ranges.
-author: The evenkeel.k8s authors
+author: The evenkeel.k8s developers (!UNKNOWN)
 positional: _additional
 options:
   _input:
@@ -41,6 +42,7 @@ _value:
 
 
 def no_proxy(*values: object) -> str:
+    require_netaddr()
     try:
         return render(entry for value in values for entry in entries(transform_to_native_types(value, redact=False)))
     except Invalid as error:

@@ -7,8 +7,8 @@ module: bundle
 short_description: Write a bundle for sites with no internet
 description:
   - Internal, and runs on the controller. It contacts no node.
-author: The evenkeel.k8s developers
+author: The evenkeel.k8s developers (!UNKNOWN)
 """
 
-EXAMPLES = ""
+EXAMPLES = "# Only the collection's own playbooks call it."
 RETURN = ""

@@ -18,7 +18,7 @@ options:
   may_restart: {description: "If not, a change is only reported.", type: bool, default: false}
 """
 
-EXAMPLES = ""
+EXAMPLES = "# Only the collection's own playbooks call it."
 RETURN = ""
 
 import re

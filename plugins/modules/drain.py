@@ -19,7 +19,7 @@ options:
   timeout: {description: Seconds for the whole drain., type: float, default: 360}
 """
 
-EXAMPLES = ""
+EXAMPLES = "# Only the collection's own playbooks call it."
 RETURN = ""
 
 from ..module_utils import _probe

@@ -14,7 +14,7 @@ options:
   living: {description: Whether a member that votes and answers may be removed., type: bool, default: false}
 """
 
-EXAMPLES = ""
+EXAMPLES = "# Only the collection's own playbooks call it."
 RETURN = ""
 
 from functools import partial

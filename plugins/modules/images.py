@@ -15,7 +15,7 @@ options:
     default: []
 """
 
-EXAMPLES = ""
+EXAMPLES = "# Only the collection's own playbooks call it."
 RETURN = ""
 
 from dataclasses import replace

@@ -14,7 +14,7 @@ options:
   nodes: {description: The Nodes on which to restart it., type: list, elements: str, required: true}
 """
 
-EXAMPLES = ""
+EXAMPLES = "# Only the collection's own playbooks call it."
 RETURN = ""
 
 import hashlib

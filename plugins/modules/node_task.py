@@ -7,8 +7,8 @@ module: node_task
 short_description: Run one of the collection's modules
 description:
   - Internal, and no task of its own. It prints what a module waits for, and keeps its changes for the summary.
-author: The evenkeel.k8s developers
+author: The evenkeel.k8s developers (!UNKNOWN)
 """
 
-EXAMPLES = ""
+EXAMPLES = "# Only the collection's own playbooks call it."
 RETURN = ""

@@ -24,7 +24,7 @@ options:
   patience: {description: Seconds that a control plane may take to become ready., type: float, default: 0}
 """
 
-EXAMPLES = ""
+EXAMPLES = "# Only the collection's own playbooks call it."
 RETURN = r"""
 seen: {description: The observation., returned: success, type: dict}
 """

@@ -7,8 +7,8 @@ module: plan
 short_description: Decide the work of a run
 description:
   - Internal, and runs on the controller. It refuses, before anything changes, what would be unsafe.
-author: The evenkeel.k8s developers
+author: The evenkeel.k8s developers (!UNKNOWN)
 """
 
-EXAMPLES = ""
+EXAMPLES = "# Only the collection's own playbooks call it."
 RETURN = ""

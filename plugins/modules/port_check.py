@@ -16,7 +16,7 @@ options:
     required: true
 """
 
-EXAMPLES = ""
+EXAMPLES = "# Only the collection's own playbooks call it."
 RETURN = ""
 
 from ..module_utils._errors import ClusterError

@@ -14,7 +14,7 @@ options:
   storage_dir: {description: Where containerd keeps its data., type: str, required: true}
 """
 
-EXAMPLES = ""
+EXAMPLES = "# Only the collection's own playbooks call it."
 RETURN = ""
 
 import contextlib

@@ -7,8 +7,8 @@ module: summary
 short_description: Print what the run did
 description:
   - Internal, and runs on the controller. In check mode it prints what the run would do.
-author: The evenkeel.k8s developers
+author: The evenkeel.k8s developers (!UNKNOWN)
 """
 
-EXAMPLES = ""
+EXAMPLES = "# Only the collection's own playbooks call it."
 RETURN = ""

@@ -26,7 +26,7 @@ options:
     required: true
 """
 
-EXAMPLES = ""
+EXAMPLES = "# Only the collection's own playbooks call it."
 RETURN = ""
 
 from pathlib import Path

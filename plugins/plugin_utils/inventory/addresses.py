@@ -4,7 +4,7 @@ import re
 from typing import TypedDict
 from urllib.parse import quote
 
-from netaddr import INET_PTON, AddrFormatError, IPAddress, IPNetwork
+lazy from netaddr import INET_PTON, AddrFormatError, IPAddress, IPNetwork
 
 from .values import Invalid, Parser, integer, matching, record, structure, text
 

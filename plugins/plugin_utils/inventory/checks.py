@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from difflib import get_close_matches
 
-from netaddr import IPNetwork
+lazy from netaddr import IPNetwork
 
 from . import no_proxy
 from .addresses import DNS_NAME, as_ip

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, cast
 
-from netaddr import IPNetwork
+lazy from netaddr import IPNetwork
 
 from . import no_proxy
 from .addresses import as_ip, join_host_port

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from itertools import combinations
 
-from netaddr import IPNetwork
+lazy from netaddr import IPNetwork
 
 from .addresses import as_ip
 from .findings import some_of

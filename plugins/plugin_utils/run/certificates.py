@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 from ipaddress import ip_network
 
-from cryptography import x509
+lazy from cryptography import x509
 
 from ...module_utils._pki import AUTHORITIES
 from ..inventory.addresses import as_ip

@@ -4,7 +4,6 @@ import ast
 import json
 import os
 import re
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -88,15 +87,3 @@ def test_the_inventory_and_the_module_have_the_same_wait_defaults(interface):
     _, options = interface(apiserver_wait)
     assert {name: options[name].get("default") for name in expected} == expected
     assert {name: CLUSTER_SETTINGS[f"apiserver_wait_{name}"].default for name in expected} == expected
-
-
-def test_ansibles_sanity_tests_pass(tmp_path):
-    """Those that need no environment of their own, which ansible-test would download."""
-    names = "action-plugin-docs compile empty-init line-endings no-assert no-get-exception no-illegal-filenames "
-    names += "no-smart-quotes replace-urlopen shebang symlinks use-argspec-type-path use-compat-six"
-    copy = tmp_path / "ansible_collections/evenkeel/k8s"
-    shutil.copytree(PLUGINS.parent, copy, ignore=shutil.ignore_patterns(".*", "__pycache__"))
-    command = [Path(sys.executable).with_name("ansible-test"), "sanity", "--local", "--python=3.15"]
-    tests = [f"--test={name}" for name in names.split()]
-    done = subprocess.run([*command, *tests], cwd=copy, input="", capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout + done.stderr
