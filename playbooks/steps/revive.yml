@@ -32,4 +32,3 @@
 
     - name: Wait for the control plane
       evenkeel.k8s.observe:
-        patience: "{{ 0 if ansible_check_mode else [hostvars.localhost._evenkeel_inventory.cluster.apiserver_wait_timeout, 120] | min }}"

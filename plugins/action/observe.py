@@ -10,6 +10,7 @@ from ..plugin_utils.run.hosts import Host
 from ..plugin_utils.run.state import NEED_ONE_CONTROL_PLANE, Json
 lazy from ..plugin_utils.run import certificates
 
+WAKING_SECONDS = 120
 _PROBES = {
     "cluster": ["idle", "settings"],
     "status": ["endpoint", "nodes"],
@@ -22,15 +23,19 @@ class ActionModule(NodeAction):
     def act(self) -> Json:
         label = self._task.delegate_to or self.host
         cluster, node = self.state.inventory["cluster"], self.state.inventory["nodes"][label]
+        # Seen before in this run means that it has just been woken.
+        asleep = self.state.seen([label]).get(label, {})
+        waits = asleep and not self._task.check_mode
         arguments = {
             "storage_dir": node["containerd_storage_dir"],
             "control_plane": node["control_plane"],
             "endpoint": None if cluster["local_load_balancer"] else f"https://{cluster['endpoint']}",
             "probe": _PROBES.get(self.state.mode, ["idle"]),
+            "patience": min(cluster["apiserver_wait_timeout"], WAKING_SECONDS) if waits else 0,
         }
         self._discover_python_quietly()
         before = time.time()
-        result = self.execute(self._task.args | arguments)
+        result = self.execute(arguments)
         if result.get("failed"):
             seen: Json = {"error": " ".join(filter(None, (result["msg"], result.get("module_stderr")))).strip()}
             display.display(f"{label}: {seen['error']}")
@@ -39,8 +44,7 @@ class ActionModule(NodeAction):
             seen["clock"] = [seen["time"] - time.time(), seen["time"] - before]
         if "trouble" in seen:
             seen["expired"] = certificates.are_due(Host(label, node, seen), within_days=0)
-        # Seen before in this run means that it has just been woken.
-        self.record([["start", unit] for unit in self.state.seen([label]).get(label, {}).get("stopped", ())])
+        self.record([["start", unit] for unit in asleep.get("stopped", ())])
         self.register_host_variables(self.state.stamped("_evenkeel_seen", seen), VariableLayer.EPHEMERAL_FACT)
         healthy = "cluster" in seen and seen["record"]["init"] != "unfinished"
         enough = healthy and self.state.mode in NEED_ONE_CONTROL_PLANE

@@ -14,14 +14,9 @@ def test_sanity(tmp_path):
     get_pip = tmp_path / ".ansible/test/cache/get_pip_25_2.py"
     get_pip.parent.mkdir(parents=True)
     get_pip.write_text("import ensurepip; ensurepip.bootstrap()")
-    # Its pylint needs an archive that no package index has.
-    command = [
-        Path(sys.executable).with_name("ansible-test"),
-        "sanity",
-        "--local",
-        "--python=3.15",
-        "--skip-test=pylint",
-    ]
+    (tmp_path / ".config").symlink_to(Path.home() / ".config")  # For the user's pip.conf.
+    command = [Path(sys.executable).with_name("ansible-test"), "sanity", "--local", "--python=3.15"]
+    command.append("--skip-test=pylint")  # It needs an archive that no package index has.
     done = subprocess.run(
         command, cwd=copy, env=os.environ | {"HOME": str(tmp_path)}, input="", capture_output=True, text=True
     )
