@@ -94,11 +94,12 @@ def web_pod(name, **spec):
 
 
 def run_web_pods(names, **service_spec):
-    """A pod on each node, behind a Service of its own."""
+    """A pod on each node, behind a Service of its own. It outlasts any outage of its node."""
+    outages = [{"key": f"node.kubernetes.io/{key}", "operator": "Exists"} for key in ("not-ready", "unreachable")]
     for name in names:
         spec = {"selector": {"pod": f"web-{name}"}, "ports": [{"port": 8080}], **service_spec}
         service = {"apiVersion": "v1", "kind": "Service", "metadata": {"name": f"web-{name}"}, "spec": spec}
-        apply(web_pod(f"web-{name}", nodeName=name), service)
+        apply(web_pod(f"web-{name}", nodeName=name, tolerations=outages), service)
     lab.kubectl("wait", "--for=condition=Ready", "--timeout=120s", *(f"pod/web-{name}" for name in names))
 
 
@@ -121,14 +122,18 @@ def dns_is_settled():
     return all(map(is_ready, pods("-n", "kube-system", "-l", "k8s-app=kube-dns")))
 
 
-def keep_dns_alive_without(*names):
-    """The scheduler may have put every replica on these nodes, and replaces those of dead ones only after minutes."""
-    if dns_nodes() <= set(names):
-        lab.kubectl("cordon", *names)
-        on_node = f"--field-selector=spec.nodeName={min(dns_nodes())}"
-        lab.kubectl("delete", "pods", "-n", "kube-system", "-l", "k8s-app=kube-dns", on_node)
-        wait_for(lambda: dns_nodes() - set(names), "CoreDNS to run on another node")
-        lab.kubectl("uncordon", *names)
+def put_dns_on(*names):
+    """One replica on each of two nodes. The scheduler's own choice differs from run to run."""
+    for name in names:
+        if name in dns_nodes():
+            continue
+        replicas = pods("-n", "kube-system", "-l", "k8s-app=kube-dns")
+        spare = min(replicas, key=lambda pod: pod["spec"]["nodeName"] in names)
+        others = nodes().keys() - {name}
+        lab.kubectl("cordon", *others)
+        lab.kubectl("delete", "pod", "-n", "kube-system", spare["metadata"]["name"])
+        wait_for(lambda name=name: name in dns_nodes(), f"CoreDNS to run on {name}")
+        lab.kubectl("uncordon", *others)
 
 
 def remove_worker(name):

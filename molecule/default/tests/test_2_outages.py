@@ -8,7 +8,7 @@ from lab import Host, Playbook, inventory
 
 
 def test_scale_works_with_the_first_control_plane_and_a_worker_down():
-    cluster.keep_dns_alive_without("cp1", "w1")
+    cluster.put_dns_on("w1", "w2")
     Host("cp1").stop()
     Host("w1").stop()
     lab.add("w3", debian_12=True)
@@ -27,12 +27,14 @@ def test_cluster_replaces_the_wiped_first_control_plane_and_reports_the_dead_wor
     Host("cp1").wipe()
     inventory.set_host_vars("w3", node_taints=["dedicated=batch:PreferNoSchedule"])
 
-    summary = Playbook("cluster").fails().summary
+    # Less than Kubernetes takes to replace the CoreDNS replica on w1.
+    summary = Playbook("cluster", node_wait_timeout=120).fails().summary
 
     assert "Joined: cp1." in summary
     assert f"Removed the etcd member at {Host('cp1').address}." in summary
     assert "Failed on w1: Cannot reach w1" in summary
     assert "No restarts." in summary
+    assert len(cluster.dns_nodes() - {"w1"}) == 2
     assert cluster.taints("w3") == {"dedicated"}
     assert Host("cp1").path("/etc/kubernetes/pki/ca.crt").read_text() == authority
 
