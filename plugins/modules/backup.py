@@ -14,7 +14,7 @@ options:
   transfer_dir: {description: A directory of the login user's in which to leave it for the controller., type: str}
 """
 
-EXAMPLES = "# Only the collection's own playbooks call it."
+EXAMPLES = "[] # Only the collection's own playbooks call it.\n"
 RETURN = r"""
 file: {description: The copy for the controller., returned: success, type: str}
 """

@@ -10,7 +10,7 @@ description:
 extends_documentation_fragment: [evenkeel.k8s._task, evenkeel.k8s._task.kubeadm]
 """
 
-EXAMPLES = "# Only the collection's own playbooks call it."
+EXAMPLES = "[] # Only the collection's own playbooks call it.\n"
 RETURN = ""
 
 from ..module_utils import _kubeadm

@@ -18,7 +18,7 @@ options:
   may_restart: {description: "If not, a change is only reported.", type: bool, default: false}
 """
 
-EXAMPLES = "# Only the collection's own playbooks call it."
+EXAMPLES = "[] # Only the collection's own playbooks call it.\n"
 RETURN = ""
 
 import re

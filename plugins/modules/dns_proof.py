@@ -19,7 +19,7 @@ options:
   timeout: {description: Seconds for the whole wait., type: float, required: true}
 """
 
-EXAMPLES = "# Only the collection's own playbooks call it."
+EXAMPLES = "[] # Only the collection's own playbooks call it.\n"
 RETURN = r"""
 proven: {description: Always true., returned: success, type: bool}
 """

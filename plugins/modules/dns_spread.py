@@ -11,7 +11,7 @@ options:
   timeout: {description: Seconds for the whole wait., type: float, required: true}
 """
 
-EXAMPLES = "# Only the collection's own playbooks call it."
+EXAMPLES = "[] # Only the collection's own playbooks call it.\n"
 RETURN = ""
 
 from ..module_utils import _coredns

@@ -19,7 +19,7 @@ options:
   timeout: {description: Seconds for the whole drain., type: float, default: 360}
 """
 
-EXAMPLES = "# Only the collection's own playbooks call it."
+EXAMPLES = "[] # Only the collection's own playbooks call it.\n"
 RETURN = ""
 
 from ..module_utils import _probe

@@ -14,7 +14,7 @@ options:
   ca_cert: {description: "The cluster's CA, if the host has none yet.", type: str, required: true}
 """
 
-EXAMPLES = "# Only the collection's own playbooks call it."
+EXAMPLES = "[] # Only the collection's own playbooks call it.\n"
 RETURN = ""
 
 from collections.abc import Callable

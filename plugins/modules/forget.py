@@ -14,7 +14,7 @@ options:
   living: {description: Whether a member that votes and answers may be removed., type: bool, default: false}
 """
 
-EXAMPLES = "# Only the collection's own playbooks call it."
+EXAMPLES = "[] # Only the collection's own playbooks call it.\n"
 RETURN = ""
 
 from functools import partial

@@ -15,7 +15,7 @@ options:
     default: []
 """
 
-EXAMPLES = "# Only the collection's own playbooks call it."
+EXAMPLES = "[] # Only the collection's own playbooks call it.\n"
 RETURN = ""
 
 from dataclasses import replace

@@ -18,7 +18,7 @@ options:
     elements: str
 """
 
-EXAMPLES = "# Only the collection's own playbooks call it."
+EXAMPLES = "[] # Only the collection's own playbooks call it.\n"
 RETURN = r"""
 token: {description: A bootstrap token., returned: when made, type: str}
 certificate_key: {description: The key of the upload., returned: when made, type: str}

@@ -14,7 +14,7 @@ options:
   nodes: {description: The Nodes on which to restart it., type: list, elements: str, required: true}
 """
 
-EXAMPLES = "# Only the collection's own playbooks call it."
+EXAMPLES = "[] # Only the collection's own playbooks call it.\n"
 RETURN = ""
 
 import hashlib

@@ -17,7 +17,7 @@ options:
   renew_with: {description: The configuration for a control plane's renewals., type: list, elements: dict}
 """
 
-EXAMPLES = "# Only the collection's own playbooks call it."
+EXAMPLES = "[] # Only the collection's own playbooks call it.\n"
 RETURN = ""
 
 import re

@@ -9,7 +9,7 @@ description: [Internal. The module reads the credentials on a control plane; its
 extends_documentation_fragment: [evenkeel.k8s._task]
 """
 
-EXAMPLES = "# Only the collection's own playbooks call it."
+EXAMPLES = "[] # Only the collection's own playbooks call it.\n"
 RETURN = ""
 
 from ansible.module_utils.secrets import register_secret

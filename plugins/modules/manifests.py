@@ -11,7 +11,7 @@ options:
   objects: {description: The objects., type: list, elements: dict, required: true}
 """
 
-EXAMPLES = "# Only the collection's own playbooks call it."
+EXAMPLES = "[] # Only the collection's own playbooks call it.\n"
 RETURN = ""
 
 from ..module_utils._api import Api

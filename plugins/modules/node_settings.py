@@ -17,7 +17,7 @@ options:
   timeout: {description: Seconds to wait for the Node to register., type: float, required: true}
 """
 
-EXAMPLES = "# Only the collection's own playbooks call it."
+EXAMPLES = "[] # Only the collection's own playbooks call it.\n"
 RETURN = ""
 
 from ..module_utils import _probe

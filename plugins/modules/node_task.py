@@ -10,5 +10,5 @@ description:
 author: The evenkeel.k8s developers (!UNKNOWN)
 """
 
-EXAMPLES = "# Only the collection's own playbooks call it."
+EXAMPLES = "[] # Only the collection's own playbooks call it.\n"
 RETURN = ""

@@ -24,7 +24,7 @@ options:
   patience: {description: Seconds that a control plane may take to become ready., type: float, default: 0}
 """
 
-EXAMPLES = "# Only the collection's own playbooks call it."
+EXAMPLES = "[] # Only the collection's own playbooks call it.\n"
 RETURN = r"""
 seen: {description: The observation., returned: success, type: dict}
 """

@@ -13,7 +13,7 @@ options:
   timeout: {description: "Seconds to wait for the Node, and again for CoreDNS.", type: float, required: true}
 """
 
-EXAMPLES = "# Only the collection's own playbooks call it."
+EXAMPLES = "[] # Only the collection's own playbooks call it.\n"
 RETURN = r"""
 uid: {description: The pod's UID., returned: success, type: str}
 replicas:

@@ -21,7 +21,7 @@ options:
   ca_file: {description: A CA file on the host to trust beside the system's., type: str}
 """
 
-EXAMPLES = "# Only the collection's own playbooks call it."
+EXAMPLES = "[] # Only the collection's own playbooks call it.\n"
 RETURN = ""
 
 from ..module_utils import _downloads, _releases

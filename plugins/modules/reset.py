@@ -14,7 +14,7 @@ options:
   storage_dir: {description: Where containerd keeps its data., type: str, required: true}
 """
 
-EXAMPLES = "# Only the collection's own playbooks call it."
+EXAMPLES = "[] # Only the collection's own playbooks call it.\n"
 RETURN = ""
 
 import contextlib

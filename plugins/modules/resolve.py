@@ -12,5 +12,5 @@ options:
   arguments: {description: What only that playbook takes., type: dict, default: {}}
 """
 
-EXAMPLES = "# Only the collection's own playbooks call it."
+EXAMPLES = "[] # Only the collection's own playbooks call it.\n"
 RETURN = ""

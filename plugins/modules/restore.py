@@ -21,7 +21,7 @@ options:
   cluster_id: {description: "A name for this restoration, which keeps old members out.", type: str, required: true}
 """
 
-EXAMPLES = "# Only the collection's own playbooks call it."
+EXAMPLES = "[] # Only the collection's own playbooks call it.\n"
 RETURN = ""
 
 from ..module_utils import _kubeadm, _restore

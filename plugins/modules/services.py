@@ -40,7 +40,7 @@ options:
   may_restart: {description: "If not, a change that needs a restart is only reported.", type: bool, default: false}
 """
 
-EXAMPLES = "# Only the collection's own playbooks call it."
+EXAMPLES = "[] # Only the collection's own playbooks call it.\n"
 RETURN = ""
 
 from ..module_utils._service import Service

@@ -15,7 +15,7 @@ options:
   spare: {description: The name of an etcd member that the quorum must be able to do without., type: str}
 """
 
-EXAMPLES = "# Only the collection's own playbooks call it."
+EXAMPLES = "[] # Only the collection's own playbooks call it.\n"
 RETURN = ""
 
 from ..module_utils import _etcd, _lease
