@@ -14,7 +14,10 @@ options:
   transfer_dir: {description: A directory of the login user's in which to leave it for the controller., type: str}
 """
 
-EXAMPLES = "[] # Only the collection's own playbooks call it.\n"
+EXAMPLES = r"""
+- name: Leave this module to the collection's playbooks
+  ansible.builtin.import_playbook: evenkeel.k8s.cluster
+"""
 RETURN = r"""
 file: {description: The copy for the controller., returned: success, type: str}
 """

@@ -10,7 +10,10 @@ description:
 extends_documentation_fragment: [evenkeel.k8s._task, evenkeel.k8s._task.kubeadm]
 """
 
-EXAMPLES = "[] # Only the collection's own playbooks call it.\n"
+EXAMPLES = r"""
+- name: Leave this module to the collection's playbooks
+  ansible.builtin.import_playbook: evenkeel.k8s.cluster
+"""
 RETURN = ""
 
 from ..module_utils import _kubeadm

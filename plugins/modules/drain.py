@@ -19,7 +19,10 @@ options:
   timeout: {description: Seconds for the whole drain., type: float, default: 360}
 """
 
-EXAMPLES = "[] # Only the collection's own playbooks call it.\n"
+EXAMPLES = r"""
+- name: Leave this module to the collection's playbooks
+  ansible.builtin.import_playbook: evenkeel.k8s.cluster
+"""
 RETURN = ""
 
 from ..module_utils import _probe

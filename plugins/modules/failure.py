@@ -14,7 +14,10 @@ options:
   ca_cert: {description: "The cluster's CA, if the host has none yet.", type: str, required: true}
 """
 
-EXAMPLES = "[] # Only the collection's own playbooks call it.\n"
+EXAMPLES = r"""
+- name: Leave this module to the collection's playbooks
+  ansible.builtin.import_playbook: evenkeel.k8s.cluster
+"""
 RETURN = ""
 
 from collections.abc import Callable

@@ -14,7 +14,10 @@ options:
   living: {description: Whether a member that votes and answers may be removed., type: bool, default: false}
 """
 
-EXAMPLES = "[] # Only the collection's own playbooks call it.\n"
+EXAMPLES = r"""
+- name: Leave this module to the collection's playbooks
+  ansible.builtin.import_playbook: evenkeel.k8s.cluster
+"""
 RETURN = ""
 
 from functools import partial

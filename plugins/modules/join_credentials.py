@@ -18,7 +18,10 @@ options:
     elements: str
 """
 
-EXAMPLES = "[] # Only the collection's own playbooks call it.\n"
+EXAMPLES = r"""
+- name: Leave this module to the collection's playbooks
+  ansible.builtin.import_playbook: evenkeel.k8s.cluster
+"""
 RETURN = r"""
 token: {description: A bootstrap token., returned: when made, type: str}
 certificate_key: {description: The key of the upload., returned: when made, type: str}

@@ -14,7 +14,10 @@ options:
   nodes: {description: The Nodes on which to restart it., type: list, elements: str, required: true}
 """
 
-EXAMPLES = "[] # Only the collection's own playbooks call it.\n"
+EXAMPLES = r"""
+- name: Leave this module to the collection's playbooks
+  ansible.builtin.import_playbook: evenkeel.k8s.cluster
+"""
 RETURN = ""
 
 import hashlib

@@ -17,7 +17,10 @@ options:
   renew_with: {description: The configuration for a control plane's renewals., type: list, elements: dict}
 """
 
-EXAMPLES = "[] # Only the collection's own playbooks call it.\n"
+EXAMPLES = r"""
+- name: Leave this module to the collection's playbooks
+  ansible.builtin.import_playbook: evenkeel.k8s.cluster
+"""
 RETURN = ""
 
 import re

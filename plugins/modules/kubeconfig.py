@@ -9,7 +9,10 @@ description: [Internal. The module reads the credentials on a control plane; its
 extends_documentation_fragment: [evenkeel.k8s._task]
 """
 
-EXAMPLES = "[] # Only the collection's own playbooks call it.\n"
+EXAMPLES = r"""
+- name: Leave this module to the collection's playbooks
+  ansible.builtin.import_playbook: evenkeel.k8s.cluster
+"""
 RETURN = ""
 
 from ansible.module_utils.secrets import register_secret

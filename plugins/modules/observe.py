@@ -24,7 +24,10 @@ options:
   patience: {description: Seconds that a control plane may take to become ready., type: float, default: 0}
 """
 
-EXAMPLES = "[] # Only the collection's own playbooks call it.\n"
+EXAMPLES = r"""
+- name: Leave this module to the collection's playbooks
+  ansible.builtin.import_playbook: evenkeel.k8s.cluster
+"""
 RETURN = r"""
 seen: {description: The observation., returned: success, type: dict}
 """

@@ -16,7 +16,10 @@ options:
   ca_file: {description: A CA file on the host to trust beside the system's., type: str}
 """
 
-EXAMPLES = "[] # Only the collection's own playbooks call it.\n"
+EXAMPLES = r"""
+- name: Leave this module to the collection's playbooks
+  ansible.builtin.import_playbook: evenkeel.k8s.cluster
+"""
 RETURN = ""
 
 from ..module_utils import _downloads

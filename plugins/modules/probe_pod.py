@@ -13,7 +13,10 @@ options:
   timeout: {description: "Seconds to wait for the Node, and again for CoreDNS.", type: float, required: true}
 """
 
-EXAMPLES = "[] # Only the collection's own playbooks call it.\n"
+EXAMPLES = r"""
+- name: Leave this module to the collection's playbooks
+  ansible.builtin.import_playbook: evenkeel.k8s.cluster
+"""
 RETURN = r"""
 uid: {description: The pod's UID., returned: success, type: str}
 replicas:

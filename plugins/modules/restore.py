@@ -21,7 +21,10 @@ options:
   cluster_id: {description: "A name for this restoration, which keeps old members out.", type: str, required: true}
 """
 
-EXAMPLES = "[] # Only the collection's own playbooks call it.\n"
+EXAMPLES = r"""
+- name: Leave this module to the collection's playbooks
+  ansible.builtin.import_playbook: evenkeel.k8s.cluster
+"""
 RETURN = ""
 
 from ..module_utils import _kubeadm, _restore

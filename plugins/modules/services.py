@@ -40,7 +40,10 @@ options:
   may_restart: {description: "If not, a change that needs a restart is only reported.", type: bool, default: false}
 """
 
-EXAMPLES = "[] # Only the collection's own playbooks call it.\n"
+EXAMPLES = r"""
+- name: Leave this module to the collection's playbooks
+  ansible.builtin.import_playbook: evenkeel.k8s.cluster
+"""
 RETURN = ""
 
 from ..module_utils._service import Service

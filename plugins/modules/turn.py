@@ -15,7 +15,10 @@ options:
   spare: {description: The name of an etcd member that the quorum must be able to do without., type: str}
 """
 
-EXAMPLES = "[] # Only the collection's own playbooks call it.\n"
+EXAMPLES = r"""
+- name: Leave this module to the collection's playbooks
+  ansible.builtin.import_playbook: evenkeel.k8s.cluster
+"""
 RETURN = ""
 
 from ..module_utils import _etcd, _lease
