@@ -11,6 +11,7 @@ plugin_routing:
     drain: {action_plugin: evenkeel.k8s.node_task}
     etcd_set_aside: {action_plugin: evenkeel.k8s.node_task}
     forget: {action_plugin: evenkeel.k8s.node_task}
+    host: {action_plugin: evenkeel.k8s.node_task}
     images: {action_plugin: evenkeel.k8s.node_task}
     join_credentials: {action_plugin: evenkeel.k8s.node_task}
     kube_proxy: {action_plugin: evenkeel.k8s.node_task}
@@ -22,9 +23,7 @@ plugin_routing:
     node_wait: {action_plugin: evenkeel.k8s.node_task}
     port_check: {action_plugin: evenkeel.k8s.node_task}
     probe_pod: {action_plugin: evenkeel.k8s.node_task}
-    releases: {action_plugin: evenkeel.k8s.node_task}
     reset: {action_plugin: evenkeel.k8s.node_task}
     restore: {action_plugin: evenkeel.k8s.node_task}
     services: {action_plugin: evenkeel.k8s.node_task}
-    system: {action_plugin: evenkeel.k8s.node_task}
     turn: {action_plugin: evenkeel.k8s.node_task}

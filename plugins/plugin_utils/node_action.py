@@ -13,7 +13,7 @@ from .shared_runs import share
 from .transfer import uncompressed
 
 display = Display()
-_SHARED = ("evenkeel.k8s.port_check", "evenkeel.k8s.probe_pod", "evenkeel.k8s.node_settings")
+SHARED_MODULES = ("evenkeel.k8s.port_check", "evenkeel.k8s.probe_pod", "evenkeel.k8s.node_settings")
 _ONLY_IF_IT_WORKED = ("restart", "start", "install", "apply", "renew", "reissue", "reset", "forget", "in_service")
 
 
@@ -68,7 +68,7 @@ class NodeAction(ActionBase):
     @property
     def _may_share(self) -> bool:
         return (
-            self._task.action in _SHARED
+            self._task.action in SHARED_MODULES
             and len(self.variables["ansible_play_batch"]) > 1
             and self._task.delegate_to == self.state.plan["cluster"]["api_host"]
         )

@@ -8,7 +8,13 @@ from ..run.state import Json
 from .work import Request, Work
 
 
-def stages(plan: Plan, *, check_mode: bool) -> dict[str, list[str]]:
+def _is_settled(plan: Plan, node: Json) -> bool:
+    """Asking again for each old node would cost a module run each, all on one control plane."""
+    found = plan.found.live.get("settings", {}).get(node["name"])
+    return bool(node["member"] and found and not settings_patch(found, **node["settings"]))
+
+
+def _stages(plan: Plan, nodes: dict[str, Json], *, check_mode: bool) -> dict[str, list[str]]:
     """Check mode can predict only what needs no new node, so the summary names the joins instead."""
     agent = views.agent(plan)
     joining = [] if check_mode else plan.newcomers
@@ -17,6 +23,7 @@ def stages(plan: Plan, *, check_mode: bool) -> dict[str, list[str]]:
     return {
         "ports": plan.newcomers,
         "prepare": members + plan.newcomers,
+        "images": [label for label, node in nodes.items() if node["pulls_images"] or node["image_archives"]],
         "static_pods": [label for label in members if plan.hosts[label].node["control_plane"]],
         "init": with_api if plan.found.founding else [],
         "network": with_api,
@@ -25,14 +32,9 @@ def stages(plan: Plan, *, check_mode: bool) -> dict[str, list[str]]:
         "join": [label for label in joining if not (plan.found.founding and label in agent)],
         "prove": joining,
         "settle_cluster": with_api,
-        "settle": members + [label for label in joining if plan.hosts[label].node["control_plane"]],
+        "settle": [label for label in members if not _is_settled(plan, nodes[label])]
+        + [label for label in joining if nodes[label]["control_plane"]],
     }
-
-
-def _is_settled(plan: Plan, node: Json) -> bool:
-    """Asking again for each old node would cost a module run each, all on one control plane."""
-    found = plan.found.live.get("settings", {}).get(node["name"])
-    return bool(node["member"] and found and not settings_patch(found, **node["settings"]))
 
 
 def _configure(request: Request, plan: Plan, work: Work) -> None:
@@ -63,9 +65,8 @@ def build(request: Request) -> Work:
         for label in (*plan.members, *plan.newcomers)
     }
     supply(cluster, plan, view, nodes)
-    work = Work(view, nodes, stages(plan, check_mode=request.check_mode), plan.newcomers, plan.problems, plan.warnings)
-    work.stages["images"] = [label for label, node in nodes.items() if node["pulls_images"] or node["image_archives"]]
-    work.stages["settle"] = [label for label in work.stages["settle"] if not _is_settled(plan, nodes[label])]
+    hosts = _stages(plan, nodes, check_mode=request.check_mode)
+    work = Work(view, nodes, hosts, plan.newcomers, plan.problems, plan.warnings)
     if request.mode == "cluster" and not plan.found.founding:
         _configure(request, plan, work)
     work.warnings += [

@@ -1,4 +1,4 @@
-"""What a node needs of its operating system: the arguments of the module `system`."""
+"""What a node needs of its operating system: the option `system` of the module `host`."""
 
 from ..inventory.settings import Cluster
 from .hosts import Host

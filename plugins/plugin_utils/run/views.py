@@ -92,7 +92,6 @@ def node_view(
             if member and host.machine["runs_containerd"] and versions[name] != host.seen["versions"].get(name)
         ],
         "containerd": containerd_files(cluster, node, pause_image(cluster["kube_image_repo"], versions["kubelet"])),
-        "services": ["containerd", *["evenkeel-haproxy"] * cluster["local_load_balancer"], "kubelet"],
         "kubelet_config": _kubelet_config(host),
         "init_config": kubeadm.init_documents(cluster, node, addresses) if node["control_plane"] else [],
         "join_config": kubeadm.join_documents(cluster, node, addresses),

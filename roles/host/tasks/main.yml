@@ -1,11 +1,8 @@
 ---
-- name: Install the programs
-  ansible.builtin.import_tasks: programs.yml
-
-- name: Set up the operating system
-  evenkeel.k8s.system:
-    packages: "{{ evenkeel_node.system.packages }}"
-    modules: "{{ evenkeel_node.system.modules }}"
-    sysctls: "{{ evenkeel_node.system.sysctls }}"
-    unmanaged_interfaces: "{{ evenkeel_node.system.unmanaged_interfaces }}"
-    selinux_booleans: "{{ evenkeel_node.system.selinux_booleans }}"
+- name: Install the programs and set up the system
+  evenkeel.k8s.host:
+    releases: "{{ evenkeel_node.releases }}"
+    hold: "{{ [] if evenkeel_may_restart else evenkeel_node.held_releases }}"
+    proxy: "{{ evenkeel_node.proxy }}"
+    ca_file: "{{ evenkeel_node.ca_file }}"
+    system: "{{ evenkeel_node.system }}"

@@ -1,5 +1,5 @@
 ---
 - name: Run containerd and the kubelet
   evenkeel.k8s.services:
-    services: "{{ [services_containerd, services_haproxy, services_kubelet] | selectattr('name', 'in', evenkeel_node.services) }}"
+    services: "{{ [services_containerd] + ([services_haproxy] if evenkeel_cluster.local_load_balancer else []) + [services_kubelet] }}"
     may_restart: "{{ evenkeel_may_restart }}"

@@ -7,11 +7,13 @@ import re
 import subprocess
 import sys
 from pathlib import Path
+from unittest import mock
 
 import ansible
 import pytest
 from ansible_collections.evenkeel.k8s.plugins.modules import apiserver_wait
 from ansible_collections.evenkeel.k8s.plugins.plugin_utils.inventory.settings import CLUSTER_SETTINGS
+from ansible_collections.evenkeel.k8s.plugins.plugin_utils.node_action import SHARED_MODULES
 
 PLUGINS = Path(apiserver_wait.__file__).parents[1]
 
@@ -87,3 +89,15 @@ def test_the_inventory_and_the_module_have_the_same_wait_defaults(interface):
     _, options = interface(apiserver_wait)
     assert {name: options[name].get("default") for name in expected} == expected
     assert {name: CLUSTER_SETTINGS[f"apiserver_wait_{name}"].default for name in expected} == expected
+
+
+def test_the_controller_shares_the_runs_of_the_modules_that_can(node_code):
+    def is_shared(module):
+        with mock.patch.object(module, "run_module") as run_module:
+            module.main()
+        return run_module.call_args.kwargs.get("shared")
+
+    shared = {
+        f"evenkeel.k8s.{Path(each.__file__).stem}" for each in node_code if hasattr(each, "main") and is_shared(each)
+    }
+    assert shared == set(SHARED_MODULES)

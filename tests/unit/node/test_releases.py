@@ -8,7 +8,8 @@ import pytest
 from ansible_collections.evenkeel.k8s.plugins.module_utils import _paths
 from ansible_collections.evenkeel.k8s.plugins.module_utils._downloads import published_checksum
 from ansible_collections.evenkeel.k8s.plugins.module_utils._errors import ClusterError
-from ansible_collections.evenkeel.k8s.plugins.modules import releases
+from ansible_collections.evenkeel.k8s.plugins.modules import host
+from ansible_collections.evenkeel.k8s.plugins.plugin_utils.node_action import despite_failure
 from loopback import files, in_turn, reply, tunnel_to
 
 PROGRAM = b"a program"
@@ -40,7 +41,7 @@ def install(call, target, ca_path):
         url = f"{server.url}/tool"
         release = {"name": "tool", "version": "1", "url": url, "checksum": None, "checksum_url": f"{url}.sha256"}
         release |= {"directory": str(target), "members": [], "shared": False}
-        return call(releases, releases=[release | each for each in changes or [{}]], **{"ca_file": ca_path} | options)
+        return call(host, releases=[release | each for each in changes or [{}]], **{"ca_file": ca_path} | options)
 
     return run
 
@@ -189,3 +190,9 @@ def test_a_range_exempts_its_addresses(serve, install, host, no_proxy, direct):
 def test_a_download_without_the_programs_is_an_error(serve, install, site):
     with pytest.raises(ClusterError):
         install(serve(files(site)), {"members": ["ctr"]})
+
+
+def test_an_install_is_reported_although_the_system_then_fails(serve, install):
+    packages = {"names": [], "manager": "apt", "proxy": {}}
+    system = {"packages": packages, "modules": [], "sysctls": {}, "unmanaged_interfaces": [], "selinux_booleans": []}
+    assert ["install", "tool"] in despite_failure(install(serve(files(SITE)), system=system).journal)

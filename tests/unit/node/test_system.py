@@ -1,10 +1,9 @@
 """NetworkManager and SELinux, which the lab's hosts lack, against stand-ins for their commands."""
 
 import pytest
-from ansible_collections.evenkeel.k8s.plugins.module_utils import _paths
+from ansible_collections.evenkeel.k8s.plugins.module_utils import _paths, _system
 from ansible_collections.evenkeel.k8s.plugins.module_utils._errors import ClusterError
 from ansible_collections.evenkeel.k8s.plugins.module_utils._task import Task
-from ansible_collections.evenkeel.k8s.plugins.modules import system
 
 INTERFACES = ["cni0", "flannel*"]
 
@@ -29,7 +28,7 @@ def commands(root):
 
 def set_interfaces(check_mode=False):
     task = Task({}, check_mode=check_mode)
-    system.set_network_manager(task, INTERFACES)
+    _system.set_network_manager(task, INTERFACES)
     return task.changed
 
 
@@ -63,8 +62,8 @@ def test_the_next_run_makes_a_reload_that_did_not_happen(commands):
 
 @pytest.mark.parametrize(("value", "expected"), [("0 0", ["setsebool -P any on"]), ("1 1", []), (None, [])])
 def test_only_a_boolean_that_is_off_is_turned_on(commands, value, expected):
-    system.SELINUX_BOOLEANS.mkdir(parents=True)
+    _system.SELINUX_BOOLEANS.mkdir(parents=True)
     if value:
-        (system.SELINUX_BOOLEANS / "any").write_text(value)
-    system.set_selinux(Task({}), ["any"])
+        (_system.SELINUX_BOOLEANS / "any").write_text(value)
+    _system.set_selinux(Task({}), ["any"])
     assert commands() == expected

@@ -1,6 +1,6 @@
 import pytest
 from ansible_collections.evenkeel.k8s.plugins.module_utils._nodes import MANAGED
-from ansible_collections.evenkeel.k8s.plugins.plugin_utils.operations.build import build, stages
+from ansible_collections.evenkeel.k8s.plugins.plugin_utils.operations.build import build
 from ansible_collections.evenkeel.k8s.plugins.plugin_utils.run.survey import to_revive
 from observations import CONTROL_PLANES, Site
 
@@ -15,22 +15,22 @@ def built():
     return Site().build()
 
 
-def work(plan, check_mode=False):
-    return {stage: " ".join(hosts) for stage, hosts in stages(plan, check_mode=check_mode).items() if hosts}
+def work(site, mode="cluster", **options):
+    return {stage: " ".join(hosts) for stage, hosts in site.work(build, mode, **options).stages.items() if hosts}
 
 
 def test_blank_hosts_become_one_cluster(blank):
     everyone = "cp1 cp2 cp3 w1 w2"
-    looking = {"ports": everyone, "prepare": everyone}
+    looking = {"ports": everyone, "prepare": everyone, "images": "cp1 cp2 cp3"}
     on_the_founder = dict.fromkeys(("init", "network", "settle_cluster"), "cp1")
     joins = {"join": "cp2 cp3 w1 w2", "prove": everyone, "settle": "cp1 cp2 cp3"}
-    assert work(blank.plan()) == looking | on_the_founder | joins
-    assert work(blank.plan(), check_mode=True) == looking
+    assert work(blank) == looking | on_the_founder | joins
+    assert work(blank, check_mode=True) == looking
 
 
 def test_a_finished_cluster_has_no_joins(built):
-    assert work(built.plan()).keys() == {"prepare", "static_pods", "network", "settle_cluster", "settle"}
-    assert work(built.plan("scale")) == {}
+    assert work(built).keys() == {"prepare", "static_pods", "network", "settle_cluster", "settle"}
+    assert work(built, "scale") == {}
 
 
 def test_only_old_nodes_whose_labels_differ_are_labelled(built):
@@ -61,13 +61,13 @@ def test_no_init_when_a_cluster_answers_at_the_endpoint():
 
 
 def test_init_stays_inside_the_limit(blank):
-    assert work(blank.plan(limit=["cp3", "w1"]))["init"] == "cp3"
+    assert work(blank, limit=["cp3", "w1"])["init"] == "cp3"
     assert "--limit holds no control plane" in blank.refusal(limit=["w1"])
 
 
 def test_an_unfinished_init_resumes_on_its_own_host(blank):
     blank.claim("cp2", init="unfinished").unplug("cp3")
-    assert (work(blank.plan())["init"], work(blank.plan())["join"]) == ("cp2", "cp1 w1 w2")
+    assert (work(blank)["init"], work(blank)["join"]) == ("cp2", "cp1 w1 w2")
     assert "unfinished on cp2" in blank.refusal(limit=["cp1"])
     blank.variables["kube_version"] = "1.35.0"
     assert "began with kube_version 1.34.3" in blank.refusal()
@@ -76,7 +76,7 @@ def test_an_unfinished_init_resumes_on_its_own_host(blank):
 def test_an_unfinished_init_whose_apiserver_answers_is_still_resumed():
     site = Site("cp1").build()
     site.seen["cp1"]["record"]["init"] = "unfinished"
-    assert work(site.plan())["init"] == "cp1"
+    assert work(site)["init"] == "cp1"
 
 
 @pytest.mark.parametrize("state", [{"ca_cert": ""}, {"etcd_data": False}])
@@ -121,13 +121,13 @@ def test_a_split_etcd_is_refused(built):
 def test_a_wiped_first_control_plane_joins_again(built):
     plan = built.wipe("cp1").plan()
     assert (plan.stale_members, plan.stale_nodes, plan.found.api_host.label) == (["etcd-cp1"], ["cp1"], "cp2")
-    assert ("init" in work(plan), work(plan)["join"]) == (False, "cp1")
+    assert ("init" in work(built), work(built)["join"]) == (False, "cp1")
 
 
 def test_a_wiped_worker_joins_again(built):
     plan = built.wipe("w1").plan()
     assert (plan.stale_members, plan.stale_nodes, plan.newcomers) == ([], ["w1"], ["w1"])
-    assert "forget" in work(plan)
+    assert "forget" in work(built)
 
 
 def test_a_worker_whose_node_was_deleted_registers_again(built):
@@ -151,7 +151,7 @@ def test_a_dead_voter_with_data_is_not_removed(built, admitted):
 def test_hosts_that_are_down_hold_up_no_others(built):
     plan = built.unplug("cp1", "w1").add("w3").plan()
     assert (plan.problems, plan.stale_members) == ({"cp1": "Cannot reach cp1", "w1": "Cannot reach w1"}, [])
-    assert (plan.found.api_host.label, work(plan)["prepare"]) == ("cp2", "cp2 cp3 w2 w3")
+    assert (plan.found.api_host.label, work(built)["prepare"]) == ("cp2", "cp2 cp3 w2 w3")
 
 
 def test_no_control_plane_joins_past_a_dead_member(built):
@@ -193,7 +193,7 @@ def test_only_this_clusters_voters_are_woken(built):
 def test_scale_works_on_new_and_half_joined_workers_only(built, limit):
     built.unplug("cp1", "w1").add("w3").live["nodes"]["w2"]["tainted"] = True
     plan = built.plan("scale", limit)
-    assert work(plan) == dict.fromkeys(("ports", "prepare", "join", "prove"), "w2 w3") | {
+    assert work(built, "scale", limit=limit) == dict.fromkeys(("ports", "prepare", "join", "prove"), "w2 w3") | {
         "network": "w2",
         "settle_cluster": "w2",
     }
@@ -204,7 +204,7 @@ def test_in_scale_a_bad_worker_holds_up_no_other(built):
     built.add("w3", "w4", "w5", "w6").claim("w3", ca="another CA").unplug("w4")
     built.seen["w5"]["machine"]["memory_mib"] = 512
     plan = built.plan("scale")
-    assert (work(plan)["prepare"], sorted(plan.problems)) == ("w6", ["w3", "w4", "w5"])
+    assert (work(built, "scale")["prepare"], sorted(plan.problems)) == ("w6", ["w3", "w4", "w5"])
 
 
 def test_scale_names_the_playbook_that_it_is_not(blank, built):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import yaml
 from ansible_collections.evenkeel.k8s.plugins.module_utils import _kubeadm, _service
-from ansible_collections.evenkeel.k8s.plugins.plugin_utils.operations.build import stages
+from ansible_collections.evenkeel.k8s.plugins.plugin_utils.operations.build import build
 from ansible_collections.evenkeel.k8s.plugins.plugin_utils.run.formats import environment_file, toml_file
 from ansible_collections.evenkeel.k8s.plugins.plugin_utils.run.survey import RefusedError, survey
 from hypothesis import HealthCheck, given, settings
@@ -28,7 +28,7 @@ def outcome(site):
         plan = site.plan()
     except RefusedError as refusal:
         return str(refusal)
-    return stages(plan, check_mode=False), plan.problems, plan.stale_members, site.views()
+    return site.work(build, "cluster"), plan.stale_members
 
 
 @settings(quick, max_examples=15)

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 DOCUMENTATION = r"""
-module: releases
-short_description: Install programs from their makers' releases
+module: host
+short_description: Install programs from their makers' releases, and make the operating system fit for them
 description:
   - Internal. Downloads what is missing or altered, all at once. If any download fails its checksum, none is installed.
 extends_documentation_fragment: [evenkeel.k8s._task, evenkeel.k8s._task.proxy]
@@ -19,6 +19,11 @@ options:
     required: true
   hold: {description: Those to download now and install later., type: list, elements: str, default: []}
   ca_file: {description: A CA file on the host to trust beside the system's., type: str}
+  system:
+    description:
+      - The C(packages), kernel C(modules) and C(sysctls), the C(unmanaged_interfaces) that NetworkManager must leave
+        alone, and the C(selinux_booleans) to turn on. Without it, the operating system stays as it is.
+    type: dict
 """
 
 EXAMPLES = r"""
@@ -27,11 +32,11 @@ EXAMPLES = r"""
 """
 RETURN = ""
 
-from ..module_utils import _downloads, _releases
+from ..module_utils import _downloads, _releases, _system
 from ..module_utils._task import Task, run_module
 
 
-def converge(task: Task) -> None:
+def install_programs(task: Task) -> None:
     records = _releases.installed()
     missing = [
         release
@@ -59,12 +64,21 @@ def converge(task: Task) -> None:
         task.wait("the downloads", lambda: _releases.install(now, downloader), _downloads.PATIENCE)
 
 
+def converge(task: Task) -> None:
+    install_programs(task)
+    if task.params["system"]:
+        if task.changed:
+            task.note("done", "the programs")
+        _system.converge(task, task.params["system"])
+
+
 def main() -> None:
     options = {
         "releases": {"type": "list", "elements": "dict", "required": True},
         "hold": {"type": "list", "elements": "str", "default": []},
         "proxy": {"type": "dict", "default": {}},
         "ca_file": {"type": "str"},
+        "system": {"type": "dict"},
     }
     run_module(converge, options)
 

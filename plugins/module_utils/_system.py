@@ -1,44 +1,14 @@
-# GNU General Public License v3.0+ (see LICENSE)
+"""The operating system's part: packages, kernel, NetworkManager and SELinux, now and at boot."""
 
 from __future__ import annotations
 
-DOCUMENTATION = r"""
-module: system
-short_description: Make the operating system fit for Kubernetes, now and at boot
-description: [Internal.]
-extends_documentation_fragment: [evenkeel.k8s._task]
-options:
-  packages:
-    description: The C(names) to install, the C(manager) (V(apt) or V(dnf)) and its C(proxy) variables.
-    type: dict
-    required: true
-  modules: {description: Kernel modules to load unless they are built in., type: list, elements: str, required: true}
-  sysctls: {description: Paths under C(/proc/sys) and their values., type: dict, required: true}
-  unmanaged_interfaces:
-    description: Patterns for the interfaces that NetworkManager must leave alone, where it is installed.
-    type: list
-    elements: str
-    required: true
-  selinux_booleans:
-    description: Those to turn on, where SELinux knows them.
-    type: list
-    elements: str
-    required: true
-"""
-
-EXAMPLES = r"""
-- name: Leave this module to the collection's playbooks
-  ansible.builtin.import_playbook: evenkeel.k8s.cluster
-"""
-RETURN = ""
-
 from pathlib import Path
 
-from ..module_utils import _packages, _systemd
-from ..module_utils._commands import run
-from ..module_utils._files import File, read, write
-from ..module_utils._paths import MODULES_FILE, NETWORK_MANAGER_FILE, STATE, SYSCTL_FILE
-from ..module_utils._task import Task, run_module
+from . import _packages, _systemd
+from ._commands import run
+from ._files import File, read, write
+from ._paths import MODULES_FILE, NETWORK_MANAGER_FILE, STATE, SYSCTL_FILE
+from ._task import Json, Task
 
 SELINUX_BOOLEANS = Path("/sys/fs/selinux/booleans")
 RELOAD_OWED = STATE / "NetworkManager.reload"
@@ -93,21 +63,8 @@ def set_selinux(task: Task, booleans: list[str]) -> None:
             run(["setsebool", "-P", name, "on"])
 
 
-def converge(task: Task) -> None:
-    _packages.install(task, **task.params["packages"])
-    set_kernel(task, task.params["modules"], task.params["sysctls"])
-    set_network_manager(task, task.params["unmanaged_interfaces"])
-    set_selinux(task, task.params["selinux_booleans"])
-
-
-def main() -> None:
-    mappings = {name: {"type": "dict", "required": True} for name in ("packages", "sysctls")}
-    lists = {
-        name: {"type": "list", "elements": "str", "required": True}
-        for name in ("modules", "unmanaged_interfaces", "selinux_booleans")
-    }
-    run_module(converge, {**mappings, **lists})
-
-
-if __name__ == "__main__":
-    main()
+def converge(task: Task, wanted: Json) -> None:
+    _packages.install(task, **wanted["packages"])
+    set_kernel(task, wanted["modules"], wanted["sysctls"])
+    set_network_manager(task, wanted["unmanaged_interfaces"])
+    set_selinux(task, wanted["selinux_booleans"])
