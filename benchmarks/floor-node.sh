@@ -208,7 +208,10 @@ prepare_control_plane() {
         --skip-phases=$member_phases,$last_phases,wait-control-plane
 }
 
-add_member() { quietly kubeadm join --config $config --skip-phases=$prepare_phases,$last_phases,wait-control-plane; }
+# kubeadm gives an etcd request two seconds, which busy cores can miss. The collection tries again too.
+add_member() {
+    retry quietly kubeadm join --config $config --skip-phases=$prepare_phases,$last_phases,wait-control-plane
+}
 
 finish_control_plane() {
     retry ready "$ip:6443"
