@@ -43,6 +43,11 @@ class Task:
         """Leave a line for the run's summary."""
         self.journal.append([kind, what])
 
+    def note_done(self, what: str) -> None:
+        """The changes so far have worked, so the summary keeps them if a later step fails."""
+        if self.changed:
+            self.note("done", what)
+
     def uploaded(self, files: list[str]) -> dict[str, str]:
         """Where these files of the controller's are on this host."""
         arrived = self.poller.progress.get("uploads", {})

@@ -67,8 +67,7 @@ def install_programs(task: Task) -> None:
 def converge(task: Task) -> None:
     install_programs(task)
     if task.params["system"]:
-        if task.changed:
-            task.note("done", "the programs")
+        task.note_done("the programs")
         _system.converge(task, task.params["system"])
 
 

@@ -52,8 +52,7 @@ from ..module_utils._task import Task, run_module
 
 def converge(task: Task) -> None:
     for wanted in task.params["services"]:
-        if task.changed:
-            task.note("done", "the services so far")
+        task.note_done("the services so far")
         Service(task, wanted["name"], wanted["health_url"]).converge(
             wanted["files"],
             wanted["version"],

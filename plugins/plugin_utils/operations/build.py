@@ -11,7 +11,7 @@ from .work import Request, Work
 def _is_settled(plan: Plan, node: Json) -> bool:
     """Asking again for each old node would cost a module run each, all on one control plane."""
     found = plan.found.live.get("settings", {}).get(node["name"])
-    return bool(node["member"] and found and not settings_patch(found, **node["settings"]))
+    return bool(found and not settings_patch(found, **node["settings"]))
 
 
 def _stages(plan: Plan, nodes: dict[str, Json], *, check_mode: bool) -> dict[str, list[str]]:

@@ -76,12 +76,12 @@ def clock():
 
 @pytest.fixture(scope="session")
 def interface():
-    """The function and the argument spec that a module hands to Ansible."""
+    """The call that a module makes to Ansible: its function, its argument spec and its keywords."""
 
     def of(module):
         with mock.patch.object(module, "run_module") as run_module:
             module.main()
-        return run_module.call_args.args
+        return run_module.call_args
 
     return of
 
@@ -91,7 +91,7 @@ def call(interface, clock):
     """Run a module in this process, with its defaults. Returns its task, with `result` added."""
 
     def run(module, *, check_mode=False, poller=None, **arguments):
-        act, options = interface(module)
+        act, options = interface(module).args
         checked = ArgumentSpecValidator(options).validate(arguments)
         assert not checked.error_messages
         task = Task(checked.validated_parameters, check_mode=check_mode, poller=poller or clock.poller())

@@ -7,7 +7,6 @@ import re
 import subprocess
 import sys
 from pathlib import Path
-from unittest import mock
 
 import ansible
 import pytest
@@ -80,24 +79,17 @@ def test_documented_options_are_the_real_ones(ansible_doc, node_code, interface)
     modules = {f"evenkeel.k8s.{Path(each.__file__).stem}": each for each in node_code if hasattr(each, "main")}
     documented = json.loads(ansible_doc("--json", *modules))
     assert {name: essentials(each["doc"]["options"]) for name, each in documented.items()} == {
-        name: essentials(interface(module)[1]) for name, module in modules.items()
+        name: essentials(interface(module).args[1]) for name, module in modules.items()
     }
 
 
 def test_the_inventory_and_the_module_have_the_same_wait_defaults(interface):
     expected = {"timeout": 600, "retries": None, "delay": 1, "request_timeout": 5, "successes": 3}
-    _, options = interface(apiserver_wait)
+    _, options = interface(apiserver_wait).args
     assert {name: options[name].get("default") for name in expected} == expected
     assert {name: CLUSTER_SETTINGS[f"apiserver_wait_{name}"].default for name in expected} == expected
 
 
-def test_the_controller_shares_the_runs_of_the_modules_that_can(node_code):
-    def is_shared(module):
-        with mock.patch.object(module, "run_module") as run_module:
-            module.main()
-        return run_module.call_args.kwargs.get("shared")
-
-    shared = {
-        f"evenkeel.k8s.{Path(each.__file__).stem}" for each in node_code if hasattr(each, "main") and is_shared(each)
-    }
-    assert shared == set(SHARED_MODULES)
+def test_the_controller_shares_the_runs_of_the_modules_that_can(node_code, interface):
+    shared = [each for each in node_code if hasattr(each, "main") and interface(each).kwargs.get("shared")]
+    assert {f"evenkeel.k8s.{Path(each.__file__).stem}" for each in shared} == set(SHARED_MODULES)
